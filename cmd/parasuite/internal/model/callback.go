@@ -1,0 +1,66 @@
+package model
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// callsAtOnce lists packages whose functions keep no callback after they return.
+var callsAtOnce = []string{assertPath, requirePath, "bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings"}
+
+// callbackKind says how fn runs its argument arg. It is Stored if that is
+// unknown, or arg is no function.
+func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
+	if fn.obj == nil || !is[*types.Signature](w.info().TypeOf(arg)) {
+		return Stored
+	}
+	name, onT := fn.obj.Name(), fn.recv.on == OnT || fn.recv.on == OnPlainT
+	switch {
+	case StartsSubtest(fn.obj) && (fn.recv.on == OnSuite || name == "Subtest"):
+		return Subtest
+	case w.Func(fn.obj) != nil && LibraryOf(fn.obj) == "":
+		return Stored
+	case name == "Run" && onT:
+		return PlainSubtest
+	case name == "Cleanup" && (onT || fn.recv.on == OnSuite):
+		return Cleanup
+	case name == "Go" && fn.recv.on == OnSuite:
+		return Goroutine
+	case isOnceDo(fn.obj) || slices.Contains(callsAtOnce, PathOf(fn.obj)):
+		return Helper
+	}
+	return Stored
+}
+
+func isOnceDo(fn *types.Func) bool { return fn.FullName() == "(*sync.Once).Do" }
+
+// callback follows arg, a function that call runs in the given way.
+func (w *walker) callback(kind Kind, call *ast.CallExpr, fn callee, arg ast.Expr) {
+	switch kind {
+	case Subtest:
+		w.subtest(call, call.Fun)
+	case PlainSubtest:
+		w.plainSubtest(call, arg)
+	case Helper:
+		locks := w.locks
+		if isOnceDo(fn.obj) {
+			w.locks++
+		}
+		w.branch(func() { w.invoke(arg) })
+		w.locks = locks
+	default:
+		target := w.callee(arg)
+		w.later(kind, call, func() { w.apply(arg, target, nil) })
+	}
+}
+
+func (w *walker) plainSubtest(call *ast.CallExpr, callback ast.Expr) {
+	parallel, skipped := w.parallel, w.skipped
+	w.branch(func() {
+		w.within(&Scope{Kind: PlainSubtest, Site: call}, func() {
+			w.invoke(callback, value{on: OnPlainT, instance: w.scope.Instance})
+		})
+	})
+	w.parallel, w.skipped = parallel, skipped
+}

@@ -1,0 +1,174 @@
+package model
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+)
+
+func (w *walker) stmt(stmt ast.Stmt) {
+	switch stmt := stmt.(type) {
+	case *ast.BlockStmt:
+		w.stmts(stmt.List)
+	case *ast.ExprStmt:
+		w.eval(stmt.X)
+	case *ast.AssignStmt:
+		w.assignStmt(stmt)
+	case *ast.IncDecStmt:
+		w.modify(stmt.X)
+	case *ast.IfStmt:
+		w.ifStmt(stmt)
+	case *ast.ForStmt:
+		w.forStmt(stmt)
+	case *ast.RangeStmt:
+		w.rangeStmt(stmt)
+	case *ast.CaseClause, *ast.CommClause:
+		w.branch(func() { w.children(stmt) })
+	case *ast.DeferStmt:
+		w.call(stmt.Call, func(call func()) { w.later(Deferred, stmt, call) })
+	case *ast.GoStmt:
+		w.call(stmt.Call, func(call func()) { w.later(Goroutine, stmt, call) })
+	case nil:
+	default:
+		w.children(stmt)
+	}
+}
+
+func (w *walker) stmts(list []ast.Stmt) {
+	for _, stmt := range list {
+		skipped := w.skipped
+		w.stmt(stmt)
+		if w.skipped != skipped || mayReturn(stmt) {
+			w.block = &Block{Parent: w.block}
+		}
+	}
+}
+
+func mayReturn(stmt ast.Stmt) (found bool) {
+	ast.Inspect(stmt, func(node ast.Node) bool {
+		_, isReturn := node.(*ast.ReturnStmt)
+		_, isExpr := node.(ast.Expr)
+		found = found || isReturn
+		return !found && !isExpr
+	})
+	return found
+}
+
+// children walks the parts of a node that needs no treatment of its own.
+func (w *walker) children(parent ast.Node) {
+	ast.Inspect(parent, func(node ast.Node) bool {
+		if node == parent {
+			return true
+		}
+		switch node := node.(type) {
+		case ast.Stmt:
+			w.stmt(node)
+		case ast.Expr:
+			w.use(node)
+		case *ast.ValueSpec:
+			w.valueSpec(node)
+		case *ast.GenDecl:
+			return node.Tok == token.VAR
+		}
+		return false
+	})
+}
+
+func (w *walker) ifStmt(stmt *ast.IfStmt) {
+	w.stmt(stmt.Init)
+	w.use(stmt.Cond)
+	w.branch(func() { w.stmt(stmt.Body) })
+	w.branch(func() { w.stmt(stmt.Else) })
+}
+
+func (w *walker) forStmt(stmt *ast.ForStmt) {
+	w.stmt(stmt.Init)
+	w.nested(&Block{Parent: w.block, Loop: true}, func() {
+		w.use(stmt.Cond)
+		w.stmt(stmt.Body)
+		w.stmt(stmt.Post)
+	})
+}
+
+func (w *walker) rangeStmt(stmt *ast.RangeStmt) {
+	elem := w.eval(stmt.X)
+	w.nested(&Block{Parent: w.block, Loop: true}, func() {
+		w.assign(stmt.Key, nil, value{})
+		w.assign(stmt.Value, nil, elem)
+		w.stmt(stmt.Body)
+	})
+}
+
+func (w *walker) valueSpec(spec *ast.ValueSpec) {
+	names := make([]ast.Expr, len(spec.Names))
+	for i, name := range spec.Names {
+		names[i] = name
+	}
+	w.assignStmt(&ast.AssignStmt{Lhs: names, Tok: token.DEFINE, Rhs: spec.Values})
+}
+
+func (w *walker) assignStmt(stmt *ast.AssignStmt) {
+	values := make([]value, len(stmt.Lhs))
+	for i, rhs := range stmt.Rhs {
+		values[i] = w.eval(rhs)
+	}
+	if stmt.Tok != token.ASSIGN && stmt.Tok != token.DEFINE {
+		w.modify(stmt.Lhs[0])
+		return
+	}
+	for i, lhs := range stmt.Lhs {
+		w.assign(lhs, nth(stmt.Rhs, i, len(stmt.Lhs)), values[i])
+	}
+}
+
+// assign follows lhs = rhs, where rhs, which may be nil, has the value v.
+func (w *walker) assign(lhs, rhs ast.Expr, v value) {
+	if id, ok := lhs.(*ast.Ident); ok {
+		if local, ok := w.info().ObjectOf(id).(*types.Var); !ok || !isPackageVar(local) {
+			w.assignLocal(id, local, v)
+			return
+		}
+	}
+	w.release(rhs, v)
+	if e := w.write(lhs, w.place(lhs)); e != nil {
+		e.Value = rhs
+	}
+}
+
+func (w *walker) assignLocal(id *ast.Ident, local *types.Var, v value) {
+	if local == nil || id.Name == "_" {
+		return
+	}
+	if w.info().Defs[id] == nil || !IsReference(local.Type()) {
+		// An older variable may outlive this walk's knowledge of it.
+		w.release(id, v)
+	}
+	w.bind(local, v)
+}
+
+// modify follows an assignment such as e++ that reads what it writes.
+func (w *walker) modify(e ast.Expr) {
+	if v := w.place(e); !isIdent(e) || !v.indirect {
+		w.read(v)
+		w.write(e, v)
+	}
+}
+
+func isIdent(e ast.Expr) bool {
+	_, ok := e.(*ast.Ident)
+	return ok
+}
+
+func (w *walker) write(e ast.Expr, v value) *Event {
+	switch {
+	case v.on == OnSuite:
+		return w.emit(Escape, e, v)
+	case !v.isPlace():
+		return nil
+	case v.indirect && v.variable != nil:
+		return w.emit(Mutate, e, v)
+	case v.partial:
+		return w.emit(Update, v.node, v)
+	}
+	return w.emit(Write, e, v)
+}

@@ -1,0 +1,136 @@
+package model
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// A Suite is a struct type that embeds a library's Suite, directly or through
+// bases. A base is a Suite too, usually one without entries.
+type Suite struct {
+	Obj     *types.TypeName
+	Library Library
+	Bases   []*Suite // the suites that it embeds directly
+	Entries []*Entry // the calls that run it
+
+	// Spec and Pkg are nil if the program does not hold the declaration.
+	Spec *ast.TypeSpec
+	Pkg  *Package
+}
+
+// A Method is a method of a suite, its own or a promoted one.
+type Method struct {
+	Obj  *types.Func
+	Func *Func // nil if the program does not hold the body
+}
+
+// SuiteOf returns the suite that t is or points to, or nil.
+func (p *Program) SuiteOf(t types.Type) *Suite {
+	named := Named(t)
+	if named == nil || CoreLibrary(named) != "" {
+		return nil
+	}
+	obj := named.Origin().Obj()
+	s, seen := p.suites[keyOf(obj)]
+	if !seen {
+		p.suites[keyOf(obj)] = nil // A struct may embed a pointer to itself.
+		s = p.newSuite(obj)
+		p.suites[keyOf(obj)] = s
+	}
+	return s
+}
+
+func (p *Program) newSuite(obj *types.TypeName) *Suite {
+	s := &Suite{Obj: obj}
+	for _, field := range Fields(obj.Type()) {
+		if !field.Embedded() {
+			continue
+		}
+		if lib := CoreLibrary(field.Type()); lib != "" {
+			s.Library = lib
+		} else if base := p.SuiteOf(field.Type()); base != nil {
+			s.Library = base.Library
+			s.Bases = append(s.Bases, base)
+		}
+	}
+	if s.Library == "" {
+		return nil
+	}
+	return s
+}
+
+func (p *Program) indexSuite(pkg *Package, spec *ast.TypeSpec) {
+	obj, ok := pkg.Info.Defs[spec.Name].(*types.TypeName)
+	if !ok || obj.IsAlias() {
+		return
+	}
+	if s := p.SuiteOf(obj.Type()); s != nil {
+		// Only this object is sure to have the methods that test files declare.
+		s.Obj, s.Spec, s.Pkg = obj, spec, pkg
+		p.Suites = append(p.Suites, s)
+	}
+}
+
+// Name returns the name of the suite's type.
+func (s *Suite) Name() string { return s.Obj.Name() }
+
+// Method returns the exported method of s with the given name, or nil.
+func (p *Program) Method(s *Suite, name string) *Method {
+	obj, _, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, s.Obj.Pkg(), name)
+	if fn, ok := obj.(*types.Func); ok {
+		return &Method{fn, p.Func(fn)}
+	}
+	return nil
+}
+
+// Methods returns the exported methods of s, in name order.
+func (p *Program) Methods(s *Suite) []*Method {
+	var methods []*Method
+	for sel := range types.NewMethodSet(types.NewPointer(s.Obj.Type())).Methods() {
+		if fn := sel.Obj().(*types.Func); fn.Exported() {
+			methods = append(methods, &Method{fn, p.Func(fn)})
+		}
+	}
+	return methods
+}
+
+// Tests returns the test methods of s, in the order in which they run.
+func (p *Program) Tests(s *Suite) []*Method {
+	return slices.DeleteFunc(p.Methods(s), func(m *Method) bool {
+		return !strings.HasPrefix(m.Obj.Name(), "Test")
+	})
+}
+
+// Self returns the receiver or parameter through which the code at the end of
+// stack, a path from the root of a file, reaches a suite. It may be nil.
+func (p *Program) Self(info *types.Info, stack []ast.Node) *types.Var {
+	for _, node := range slices.Backward(stack) {
+		for _, v := range params(info, node) {
+			if p.SuiteOf(v.Type()) != nil {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// params returns the receiver and parameters of node, if it is a function.
+func params(info *types.Info, node ast.Node) []*types.Var {
+	var sig *types.Signature
+	switch node := node.(type) {
+	case *ast.FuncLit:
+		sig, _ = info.TypeOf(node).(*types.Signature)
+	case *ast.FuncDecl:
+		sig, _ = info.TypeOf(node.Name).(*types.Signature)
+	}
+	if sig == nil {
+		return nil
+	}
+	vars := slices.Collect(sig.Params().Variables())
+	if sig.Recv() != nil {
+		return slices.Insert(vars, 0, sig.Recv())
+	}
+	return vars
+}

@@ -1,0 +1,195 @@
+package model
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+)
+
+// Trace lists what one run of s does, as if its tests ran one by one. Hooks
+// appear once for each test or subtest, and helpers once for each call.
+//
+// A call is followed if the program holds the function and it is given the
+// instance, its G, its T or its assertions.
+func (p *Program) Trace(s *Suite) []*Event {
+	w := &walker{Program: p, suite: s, options: p.Options(s), made: map[*ast.FuncLit]*binding{}}
+	w.block = &Block{}
+	top := &Instance{Level: SuiteLevel, Block: w.block}
+	w.hook(top, "SetupSuite")
+	for _, test := range p.Tests(s) {
+		w.test(top, test)
+	}
+	w.hook(top, "TearDownSuite")
+	w.hook(top, "HandleStats")
+	return w.events
+}
+
+// A walker produces a trace.
+type walker struct {
+	*Program
+	suite   *Suite
+	options Options
+	events  []*Event
+	made    map[*ast.FuncLit]*binding // what each literal in a slot captured
+
+	scope    *Scope
+	block    *Block
+	env      *binding
+	locks    int
+	parallel bool
+	skipped  bool // the test may have been skipped by now
+}
+
+func (w *walker) info() *types.Info { return w.scope.Pkg.Info }
+
+func (w *walker) emit(op Op, node ast.Node, v value) *Event {
+	e := &Event{
+		Op: op, On: v.on, Var: v.variable, Node: node,
+		Instance: v.instance, ViaParent: v.viaParent,
+		Scope: w.scope, Block: w.block, Locked: w.locks > 0, Parallel: w.parallel,
+	}
+	w.events = append(w.events, e)
+	return e
+}
+
+func (w *walker) test(top *Instance, test *Method) {
+	made := maps.Clone(w.made)
+	name := test.Obj.Name()
+	w.instance(&Instance{Level: TestLevel, Parent: top, Test: name}, func(inst *Instance) {
+		w.parallel = w.options.IsParallel(name)
+		w.hook(inst, "SetupTest")
+		w.hook(inst, "BeforeTest")
+		w.method(Test, inst, test)
+		w.hook(inst, "AfterTest")
+		w.hook(inst, "TearDownTest")
+	})
+	w.made = made
+}
+
+// subtest follows a call of Run or Subtest on recv, which names the instance.
+func (w *walker) subtest(call *ast.CallExpr, recv ast.Expr) {
+	parent := w.scope.Instance
+	w.instance(&Instance{Level: SubtestLevel, Parent: parent, Test: parent.Test}, func(inst *Instance) {
+		w.hook(inst, "SetupSubTest")
+		w.within(&Scope{Kind: Subtest, Site: call, Instance: inst}, func() {
+			self := w.self(inst)
+			if w.suite.Library == Testify {
+				w.bind(RootVar(w.info(), recv), self)
+			}
+			w.invoke(call.Args[len(call.Args)-1], self)
+		})
+		w.hook(inst, "TearDownSubTest")
+	})
+}
+
+func (w *walker) instance(inst *Instance, run func(*Instance)) {
+	parallel, skipped := w.parallel, w.skipped
+	w.branch(func() {
+		inst.Block = w.block
+		run(inst)
+	})
+	w.parallel, w.skipped = parallel, skipped
+}
+
+func (w *walker) hook(inst *Instance, name string) {
+	if m := w.Method(w.suite, name); m != nil {
+		w.method(Hook, inst, m)
+	}
+}
+
+func (w *walker) method(kind Kind, inst *Instance, m *Method) {
+	if m.Func != nil {
+		scope := &Scope{Kind: kind, Name: m.Obj.Name(), Func: m.Func.Decl, Pkg: m.Func.Pkg, Instance: inst}
+		w.run(scope, nil, []value{w.self(inst)})
+	}
+}
+
+func (w *walker) self(inst *Instance) value {
+	return value{on: OnSuite, instance: inst, holder: w.suite.Obj.Type()}
+}
+
+// within calls walk inside scope, whose unset fields are the current scope's.
+func (w *walker) within(scope *Scope, walk func()) {
+	env := w.env
+	scope.Parent = w.scope
+	if scope.Pkg == nil {
+		scope.Pkg = w.scope.Pkg
+	}
+	if scope.Instance == nil {
+		scope.Instance = w.scope.Instance
+	}
+	w.scope = scope
+	w.emit(Enter, scope.node(), value{})
+	walk()
+	w.scope, w.env = scope.Parent, env
+}
+
+func (s *Scope) node() ast.Node {
+	if s.Site != nil {
+		return s.Site
+	}
+	return s.Func
+}
+
+// run walks the body of scope.Func, unless that would be recursion.
+func (w *walker) run(scope *Scope, env *binding, args []value) {
+	for outer := range w.scope.Outward() {
+		if outer.Func == scope.Func {
+			return
+		}
+	}
+	block, locks, skipped := w.block, w.locks, w.skipped
+	w.within(scope, func() {
+		w.env = env
+		for i, param := range params(w.info(), scope.Func) {
+			if i < len(args) {
+				w.bind(param, args[i])
+			}
+		}
+		w.stmt(body(scope.Func))
+	})
+	if w.skipped == skipped {
+		w.block = block // Whatever a return passed over, the caller goes on.
+	}
+	if scope.Kind != Helper || defersUnlock(scope) {
+		w.locks = locks
+	}
+}
+
+func body(fn ast.Node) *ast.BlockStmt {
+	if lit, ok := fn.(*ast.FuncLit); ok {
+		return lit.Body
+	}
+	return fn.(*ast.FuncDecl).Body
+}
+
+func defersUnlock(scope *Scope) bool {
+	for _, stmt := range body(scope.Func).List {
+		if stmt, ok := stmt.(*ast.DeferStmt); ok {
+			if sel, ok := stmt.Call.Fun.(*ast.SelectorExpr); ok && lockChange(sel.Sel.Name) < 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// branch calls walk in a block of its own.
+func (w *walker) branch(walk func()) { w.nested(&Block{Parent: w.block}, walk) }
+
+func (w *walker) nested(block *Block, walk func()) {
+	locks := w.locks
+	w.block = block
+	walk()
+	w.block, w.locks = block.Parent, max(w.locks, locks)
+}
+
+// later calls walk in a scope whose code runs at some other time.
+func (w *walker) later(kind Kind, site ast.Node, walk func()) {
+	locks, skipped := w.locks, w.skipped
+	if kind != Deferred {
+		w.locks = 0
+	}
+	w.branch(func() { w.within(&Scope{Kind: kind, Site: site}, walk) })
+	w.locks, w.skipped = locks, skipped
+}
