@@ -22,6 +22,7 @@ const (
 	Hand                 // a T, assertions, G or a Var's value goes to a Call, or into a composite literal
 	Escape               // the instance goes where it cannot be followed, or is overwritten
 	Enter                // the event's Scope begins
+	Select               // the assertions that Instance embeds are selected, as in s.Equal
 )
 
 // A Target says what an event's variable belongs to, or what its method is
@@ -34,6 +35,7 @@ const (
 	OnField                    // a field of Instance
 	OnGlobals                  // a field of G; all of G if Var is nil
 	OnPackage                  // a package variable
+	OnParam                    // a receiver or parameter; only in [Program.TraceFunc]
 	OnSuite                    // Instance itself: a method of the library, such as T or Parallel
 	OnAssertions               // Instance's assertions: s.Equal, s.Require().Equal
 	OnT                        // Instance's T
@@ -122,6 +124,7 @@ type Kind int
 const (
 	Hook         Kind = iota + 1 // called by the library
 	Test                         // a test method
+	Outside                      // a function that the library does not call; not in [Program.Trace]
 	Subtest                      // the callback of s.Run or suite.Subtest
 	PlainSubtest                 // the callback of T.Run
 	Helper                       // a function or closure that is called on the spot
@@ -154,7 +157,7 @@ func (s *Scope) Outward() iter.Seq[*Scope] {
 
 // Body returns the hook, test or subtest callback on whose behalf s runs.
 func (s *Scope) Body() *Scope {
-	for s.Kind != Hook && s.Kind != Test && s.Kind != Subtest {
+	for s.Parent != nil && s.Kind != Hook && s.Kind != Subtest {
 		s = s.Parent
 	}
 	return s

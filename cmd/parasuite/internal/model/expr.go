@@ -103,6 +103,9 @@ func (w *walker) ident(id *ast.Ident) value {
 	if isPackageVar(v) {
 		return value{on: OnPackage, variable: w.Var(v), node: id}
 	}
+	if w.scope.Body().Kind == Outside && w.suite != nil && w.SuiteOf(v.Type()) == w.suite {
+		return w.self(w.scope.Instance)
+	}
 	return w.lookup(v)
 }
 
@@ -136,6 +139,7 @@ func (w *walker) field(e ast.Expr, v value, t types.Type, field *types.Var) valu
 		return w.part(v, t)
 	case field.Embedded() && isAssertions(field.Type()):
 		v.on = OnAssertions
+		w.emit(Select, e, v)
 	case CoreLibrary(t) != "":
 	case field.Embedded() && (CoreLibrary(field.Type()) != "" || w.SuiteOf(field.Type()) != nil):
 		v.holder = field.Type()

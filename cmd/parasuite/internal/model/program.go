@@ -35,11 +35,12 @@ type Program struct {
 	// Entries are all the calls of either library's Run function.
 	Entries []*Entry
 
-	funcs  map[key]*Func
-	vars   map[key]*types.Var
-	suites map[key]*Suite
-	slots  map[key]*Slot
-	filled map[*ast.FuncLit]*Slot
+	funcs    map[key]*Func
+	vars     map[key]*types.Var
+	suites   map[key]*Suite
+	slots    map[key]*Slot
+	filled   map[*ast.FuncLit]*Slot
+	mentions *mentions // built on first use
 }
 
 // A key identifies a declaration. Objects cannot: a package is checked once

@@ -52,7 +52,6 @@ func (p *Program) slot(obj types.Object) *Slot {
 		return &Slot{open: true}
 	}
 	if p.slots[keyOf(v)] == nil {
-		// Open until its declaration is seen to be of a kind that can be followed.
 		p.slots[keyOf(v)] = &Slot{Var: v, open: !p.holds(v.Pos()) || isPackageVar(v)}
 	}
 	return p.slots[keyOf(v)]

@@ -12,16 +12,24 @@ import (
 // A call is followed if the program holds the function and it is given the
 // instance, its G, its T or its assertions.
 func (p *Program) Trace(s *Suite) []*Event {
-	w := &walker{Program: p, suite: s, options: p.Options(s), made: map[*ast.FuncLit]*binding{}}
-	w.block = &Block{}
-	top := &Instance{Level: SuiteLevel, Block: w.block}
+	w, top := p.newWalker(s)
+	w.suiteRun(top)
+	return w.events
+}
+
+func (p *Program) newWalker(s *Suite) (w *walker, top *Instance) {
+	w = &walker{Program: p, suite: s, made: map[*ast.FuncLit]*binding{}, block: &Block{}}
+	return w, &Instance{Level: SuiteLevel, Block: w.block}
+}
+
+func (w *walker) suiteRun(top *Instance) {
+	w.options = w.Options(w.suite)
 	w.hook(top, "SetupSuite")
-	for _, test := range p.Tests(s) {
+	for _, test := range w.Tests(w.suite) {
 		w.test(top, test)
 	}
 	w.hook(top, "TearDownSuite")
 	w.hook(top, "HandleStats")
-	return w.events
 }
 
 // A walker produces a trace.

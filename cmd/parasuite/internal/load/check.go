@@ -1,0 +1,197 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A Problem is a syntax or type error.
+type Problem struct {
+	Position token.Position
+	Message  string
+}
+
+func (p Problem) Error() string { return fmt.Sprintf("%s: %s", p.Position, p.Message) }
+
+// A checker type-checks packages on demand. Its maps are keyed by package ID.
+type checker struct {
+	fset     *token.FileSet
+	matched  map[string]bool           // to be checked in full
+	kept     map[string]*model.Package // to be checked in full, and remembered
+	done     map[string]*types.Package
+	shared   map[string]bool    // by path: the syntax of these is in sources
+	sources  map[string]*source // by file name
+	library  *types.Package     // for files that import it only in an overlay
+	problems []Problem
+}
+
+// A source is parsed once for all the forms of its package, so that each of
+// its declarations has one position.
+type source struct {
+	content []byte
+	syntax  *ast.File
+}
+
+func newChecker(fset *token.FileSet, roots []*packages.Package) *checker {
+	c := &checker{
+		fset: fset, matched: map[string]bool{}, kept: map[string]*model.Package{},
+		done: map[string]*types.Package{}, shared: map[string]bool{}, sources: map[string]*source{},
+	}
+	for _, root := range roots {
+		c.matched[root.ID] = isLocal(root)
+	}
+	for path, pkg := range aroundSuites(roots) {
+		c.shared[path], c.kept[pkg.ID] = true, nil
+	}
+	return c
+}
+
+// aroundSuites returns one form of each package that the model needs, by path.
+func aroundSuites(roots []*packages.Package) map[string]*packages.Package {
+	hasSuites := dependents(roots, func(pkg *packages.Package) bool {
+		return pkg.PkgPath == string(model.Testify) || pkg.PkgPath == string(model.Parasuite)
+	})
+	withSuites := slices.DeleteFunc(slices.Clone(roots), func(pkg *packages.Package) bool { return !hasSuites[pkg.ID] })
+	forms := map[string]*packages.Package{}
+	for pkg := range packages.Postorder(withSuites) {
+		if isLocal(pkg) && forms[pkg.PkgPath] == nil {
+			forms[pkg.PkgPath] = pkg
+		}
+	}
+	for _, root := range roots {
+		if forms[root.PkgPath] != nil {
+			forms[root.PkgPath] = root
+		}
+	}
+	return forms
+}
+
+// dependents returns the IDs of the packages that match or import one that does.
+func dependents(roots []*packages.Package, match func(*packages.Package) bool) map[string]bool {
+	found := map[string]bool{}
+	for pkg := range packages.Postorder(roots) {
+		found[pkg.ID] = match(pkg)
+		for _, imported := range pkg.Imports {
+			found[pkg.ID] = found[pkg.ID] || found[imported.ID]
+		}
+	}
+	return found
+}
+
+// withOverlay returns a checker that has forgotten whatever contents affects.
+func (c *checker) withOverlay(roots []*packages.Package, contents map[string][]byte) *checker {
+	next := &checker{fset: c.fset, matched: c.matched, done: maps.Clone(c.done), shared: c.shared, sources: maps.Clone(c.sources)}
+	stale := dependents(roots, func(pkg *packages.Package) bool {
+		return slices.ContainsFunc(pkg.CompiledGoFiles, func(name string) bool { return contents[name] != nil })
+	})
+	maps.DeleteFunc(next.done, func(id string, _ *types.Package) bool { return stale[id] })
+	for name, content := range contents {
+		next.sources[name] = next.parse(name, content)
+	}
+	return next
+}
+
+func (c *checker) check(pkg *packages.Package) *types.Package {
+	if pkg.PkgPath == "unsafe" {
+		return types.Unsafe
+	}
+	if c.done[pkg.ID] == nil {
+		for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
+			c.check(pkg.Imports[path])
+		}
+		c.done[pkg.ID] = c.checkFiles(pkg)
+	}
+	return c.done[pkg.ID]
+}
+
+func (c *checker) checkFiles(pkg *packages.Package) *types.Package {
+	_, keep := c.kept[pkg.ID]
+	cfg := types.Config{
+		GoVersion: goVersion(pkg), Sizes: pkg.TypesSizes, IgnoreFuncBodies: !keep && !c.matched[pkg.ID],
+		Importer: importer{c, pkg}, Error: c.report,
+	}
+	out := &model.Package{}
+	for _, name := range pkg.CompiledGoFiles {
+		out.Files = append(out.Files, c.read(pkg, name).syntax)
+	}
+	if keep {
+		out.Info, c.kept[pkg.ID] = newInfo(), out
+	}
+	out.Types, _ = cfg.Check(pkg.PkgPath, c.fset, out.Files, out.Info) // Errors go to c.report.
+	return out.Types
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}
+}
+
+func (c *checker) read(pkg *packages.Package, name string) *source {
+	if src := c.sources[name]; src != nil {
+		return src
+	}
+	content, err := os.ReadFile(name)
+	if err != nil {
+		c.report(err)
+	}
+	src := c.parse(name, content)
+	if c.shared[pkg.PkgPath] {
+		c.sources[name] = src
+	}
+	return src
+}
+
+func (c *checker) parse(name string, content []byte) *source {
+	syntax, err := parser.ParseFile(c.fset, name, content, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		c.report(err)
+	}
+	return &source{content, syntax}
+}
+
+func (c *checker) report(err error) {
+	p := Problem{Message: err.Error()}
+	if typeErr, ok := errors.AsType[types.Error](err); ok {
+		p = Problem{c.fset.PositionFor(typeErr.Pos, false), typeErr.Msg}
+	} else if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		p = Problem{list[0].Pos, list[0].Msg}
+	}
+	if !slices.Contains(c.problems, p) {
+		c.problems = append(c.problems, p)
+	}
+}
+
+// An importer resolves the imports of one package.
+type importer struct {
+	*checker
+	from *packages.Package
+}
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if pkg := i.from.Imports[path]; pkg != nil {
+		return i.check(pkg), nil
+	}
+	if path == string(model.Parasuite) && i.library != nil {
+		return i.library, nil
+	}
+	// A rewrite may add a blank import, which uses nothing of its package.
+	blank := types.NewPackage(path, "_")
+	blank.MarkComplete()
+	return blank, nil
+}

@@ -1,0 +1,104 @@
+package load
+
+import (
+	"fmt"
+	"go/version"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+const listMode = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
+	packages.NeedDeps | packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes
+
+// list asks the go command for the packages that match patterns, each in the
+// form that includes its tests, and for the library.
+func list(patterns []string, tags string) (roots []*packages.Package, library *packages.Package, err error) {
+	cfg := &packages.Config{Mode: listMode}
+	if tags != "" {
+		cfg.BuildFlags = []string{"-tags=" + tags}
+	}
+	if library, err = listLibrary(cfg); err != nil {
+		return nil, nil, err
+	}
+	cfg.Tests = true
+	all, err := packages.Load(cfg, patterns...)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(all) == 0 {
+		return nil, nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
+	}
+	return withTests(all), library, checkListed(all)
+}
+
+// listLibrary finds the library. A vendor directory lacks it for as long as
+// nothing imports it, so then cfg is changed to use the module cache.
+func listLibrary(cfg *packages.Config) (*packages.Package, error) {
+	pkgs, err := packages.Load(cfg, string(model.Parasuite))
+	if err != nil || len(listErrors(pkgs)) > 0 {
+		cfg.BuildFlags = append(cfg.BuildFlags, "-mod=readonly")
+		pkgs, err = packages.Load(cfg, string(model.Parasuite))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(pkgs) == 0 || len(listErrors(pkgs)) > 0 {
+		return nil, fmt.Errorf("the module does not require the library yet, so no file was changed; run:\n\tgo get %s", model.Parasuite)
+	}
+	return pkgs[0], nil
+}
+
+// listModules returns the directories of the main modules: one, or those of a
+// go.work file.
+func listModules() ([]string, error) {
+	out, err := exec.Command("go", "list", "-mod=readonly", "-m", "-f={{.Dir}}").Output()
+	if err != nil {
+		return nil, fmt.Errorf("go list -m: %w", err)
+	}
+	return strings.Split(strings.TrimSpace(string(out)), "\n"), nil
+}
+
+func listErrors(pkgs []*packages.Package) (errs []packages.Error) {
+	for pkg := range packages.Postorder(pkgs) {
+		errs = append(errs, pkg.Errors...)
+	}
+	return errs
+}
+
+func checkListed(pkgs []*packages.Package) error {
+	if errs := listErrors(pkgs); len(errs) > 0 {
+		return notCompiling(errs)
+	}
+	for _, pkg := range pkgs {
+		if v := goVersion(pkg); isLocal(pkg) && v != "" && version.Compare(v, "go1.18") < 0 {
+			return fmt.Errorf("module %s is too old for generics, so no file was changed; run:\n\tgo get go@1.18", pkg.Module.Path)
+		}
+	}
+	return nil
+}
+
+// withTests drops generated test mains, and packages that are also there with
+// their test files.
+func withTests(pkgs []*packages.Package) []*packages.Package {
+	redundant := map[string]bool{}
+	for _, pkg := range pkgs {
+		if pkg.ForTest != "" {
+			redundant[pkg.PkgPath], redundant[pkg.ForTest+".test"] = true, true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(pkgs), func(pkg *packages.Package) bool { return redundant[pkg.ID] })
+}
+
+func isLocal(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main }
+
+func goVersion(pkg *packages.Package) string {
+	if pkg.Module == nil || pkg.Module.GoVersion == "" {
+		return ""
+	}
+	return "go" + pkg.Module.GoVersion
+}

@@ -1,0 +1,106 @@
+// Package load reads and type-checks the packages that migrate rewrites.
+//
+// It takes only the list of packages from the go command, and checks them
+// itself. So nothing has to be compiled, other modules cost no more than their
+// declarations, and a rewrite can be checked again before it is saved.
+package load
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/progress"
+)
+
+// A Workspace is the packages that some patterns match, with their tests.
+type Workspace struct {
+	Fset *token.FileSet
+	// Program holds those of the packages that can have suites, and what they
+	// import from the main modules.
+	Program *model.Program
+	// Library is the package that suites move to.
+	Library *types.Package
+
+	roots   []*packages.Package
+	modules []string // the directories of the main modules
+	checker *checker
+	files   map[*token.File]*File
+}
+
+// A File is a source file of the [Workspace.Program].
+type File struct {
+	Name    string
+	Content []byte
+	Syntax  *ast.File
+	Pkg     *model.Package
+	Matched bool // a pattern matches its package, which is in a main module
+}
+
+// Load loads the packages that match patterns under the given build tags.
+func Load(patterns []string, tags string, status *progress.Line) (*Workspace, error) {
+	status.Printf("listing packages")
+	roots, library, err := list(patterns, tags)
+	if err != nil {
+		return nil, err
+	}
+	modules, err := listModules()
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Fset: token.NewFileSet(), roots: roots, modules: modules, files: map[*token.File]*File{}}
+	w.checker = newChecker(w.Fset, roots)
+	for i, root := range roots {
+		status.Printf("checking package %d of %d", i+1, len(roots))
+		w.checker.check(root)
+	}
+	w.Library = w.checker.check(library)
+	if problems := w.checker.problems; len(problems) > 0 {
+		return nil, notCompiling(problems)
+	}
+	w.Program = model.New(w.index()...)
+	return w, nil
+}
+
+func notCompiling[E error](problems []E) error {
+	const limit = 10
+	var errs []error
+	for _, p := range problems[:min(len(problems), limit)] {
+		errs = append(errs, p)
+	}
+	return fmt.Errorf("the packages must compile first, so no file was changed:\n%w", errors.Join(errs...))
+}
+
+func (w *Workspace) index() []*model.Package {
+	var pkgs []*model.Package
+	for _, id := range slices.Sorted(maps.Keys(w.checker.kept)) {
+		pkg := w.checker.kept[id]
+		pkgs = append(pkgs, pkg)
+		for _, syntax := range pkg.Files {
+			file := w.Fset.File(syntax.FileStart)
+			w.files[file] = &File{file.Name(), w.checker.sources[file.Name()].content, syntax, pkg, w.checker.matched[id]}
+		}
+	}
+	return pkgs
+}
+
+// File returns the file that holds pos, or nil if the program lacks it.
+func (w *Workspace) File(pos token.Pos) *File { return w.files[w.Fset.File(pos)] }
+
+// Check returns the errors that the packages would have if the named files had
+// the given contents.
+func (w *Workspace) Check(contents map[string][]byte) []Problem {
+	c := w.checker.withOverlay(w.roots, contents)
+	c.library = w.Library
+	for _, root := range w.roots {
+		c.check(root)
+	}
+	return c.problems
+}
