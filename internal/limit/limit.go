@@ -1,0 +1,88 @@
+// Package limit provides counting semaphores that are taken in a fixed order,
+// so that their holders cannot wait for each other in a circle.
+package limit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sort"
+	"sync/atomic"
+)
+
+// A Limit has a number of units, each held by at most one holder.
+type Limit struct {
+	Name  string
+	size  int
+	rank  uint32        // the order of creation
+	taken chan struct{} // nil if size is below 1
+}
+
+var created uint32
+
+// New returns a limit with n units. Plan refuses one that has none.
+func New(name string, n int) *Limit {
+	l := &Limit{Name: name, size: n, rank: atomic.AddUint32(&created, 1)}
+	if n > 0 {
+		l.taken = make(chan struct{}, n)
+	}
+	return l
+}
+
+// Take waits for a unit. It reports false, with none taken, if ctx is done.
+func (l *Limit) Take(ctx context.Context) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	select {
+	case l.taken <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Release gives back a unit that Take gave out.
+func (l *Limit) Release() { <-l.taken }
+
+// Plan returns the wanted limits that are not yet held, each once, in the
+// order in which to take them. It fails if taking them could wait forever.
+func Plan(held, wanted []*Limit) ([]*Limit, error) {
+	var plan []*Limit
+	for _, l := range wanted {
+		if contains(held, l) || contains(plan, l) {
+			continue
+		}
+		if err := l.check(held); err != nil {
+			return nil, err
+		}
+		plan = append(plan, l)
+	}
+	sort.Slice(plan, func(i, j int) bool { return plan[i].rank < plan[j].rank })
+	return plan, nil
+}
+
+func (l *Limit) check(held []*Limit) error {
+	if l == nil {
+		return errors.New("the limit is nil or zero: make it with suite.NewLimit")
+	}
+	if l.size < 1 {
+		return fmt.Errorf("limit %q has %d units: give suite.NewLimit at least 1", l.Name, l.size)
+	}
+	for _, h := range held {
+		if h.rank > l.rank {
+			return fmt.Errorf("taking limit %q while limit %q is held could deadlock: "+
+				"take both in one call, or in the order of their creation", l.Name, h.Name)
+		}
+	}
+	return nil
+}
+
+func contains(limits []*Limit, l *Limit) bool {
+	for _, other := range limits {
+		if other == l {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,33 @@
+package selection
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// A shard is share number index, from 1, of count. The zero shard is the whole.
+type shard struct{ index, count uint64 }
+
+func parseShard(value string) (shard, error) {
+	i, n, _ := strings.Cut(value, "/")
+	index, indexErr := strconv.ParseUint(trim(i), 10, 32)
+	count, countErr := strconv.ParseUint(trim(n), 10, 32)
+	if indexErr != nil || countErr != nil || index < 1 || index > count {
+		return shard{}, errors.New("want i/n with i from 1 to n, such as 1/3")
+	}
+	return shard{index, count}, nil
+}
+
+// share deals out chosen like cards and returns this shard's hand. The suite's
+// key picks who gets the first card, so that small suites spread out.
+func (s shard) share(chosen []int, key string) []int {
+	first := hash(key) % s.count
+	var hand []int
+	for n, i := range chosen {
+		if (first+uint64(n))%s.count == s.index-1 {
+			hand = append(hand, i)
+		}
+	}
+	return hand
+}

@@ -1,0 +1,79 @@
+package shape
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// Methods are the tests and hooks of the suite type T.
+type Methods[T any] struct {
+	Tests []string        // the names of the Test methods, sorted
+	Funcs []func(*T)      // their functions; nil for one with parameters or results
+	Hooks map[string]bool // the hooks that T has
+	Errs  []error         // the mistakes that make T unfit to run
+}
+
+// MethodsOf examines *T. The hooks are the methods of the interface Hooks, and
+// embedded types that are convertible to H are known to have neither kind.
+func MethodsOf[T, Hooks, H any]() Methods[T] {
+	suite, all := typeOf[*T](), methods(typeOf[*T]())
+	m := Methods[T]{Hooks: map[string]bool{}}
+	for _, method := range all {
+		if isTest(method.Name) {
+			fn, _ := method.Func.Interface().(func(*T))
+			m.Tests, m.Funcs = append(m.Tests, method.Name), append(m.Funcs, fn)
+		}
+	}
+	hooks := methods(typeOf[Hooks]())
+	for _, hook := range hooks {
+		found, err := findHook(suite, all, hook)
+		if m.Hooks[hook.Name] = found; err != nil {
+			m.Errs = append(m.Errs, err)
+		}
+	}
+	m.Errs = append(m.Errs, lost(suite, hooks, typeOf[H]())...)
+	return m
+}
+
+// Entry returns the address of the code of fn, which is a function.
+func Entry(fn any) uintptr { return reflect.ValueOf(fn).Pointer() }
+
+func typeOf[T any]() reflect.Type { return reflect.TypeOf((*T)(nil)).Elem() }
+
+func isTest(name string) bool { return strings.HasPrefix(name, "Test") }
+
+func methods(t reflect.Type) []reflect.Method {
+	all := make([]reflect.Method, t.NumMethod())
+	for i := range all {
+		all[i] = t.Method(i)
+	}
+	return all
+}
+
+// findHook reports whether hook is among all, the methods of suite, and fails
+// if one of them looks like the hook but would never be called.
+func findHook(suite reflect.Type, all []reflect.Method, hook reflect.Method) (found bool, err error) {
+	name := suite.Elem().Name()
+	for i := range all {
+		switch m := &all[i]; {
+		case m.Name == hook.Name:
+			got := reflect.Zero(suite).Method(i).Type()
+			return got == hook.Type, checkSignature(name, hook, got)
+		case len(m.Name) == len(hook.Name) && strings.EqualFold(m.Name, hook.Name):
+			err = fmt.Errorf("%s.%s would never be called: the hook is spelt %s", name, m.Name, hook.Name)
+		}
+	}
+	return false, err
+}
+
+func checkSignature(suite string, hook reflect.Method, got reflect.Type) error {
+	if got == hook.Type {
+		return nil
+	}
+	right := fmt.Sprintf("func (s *%s) %s%s", suite, hook.Name, strings.TrimPrefix(hook.Type.String(), "func"))
+	if got.String() == hook.Type.String() {
+		right += ", with parasuite's package suite and not another of that name"
+	}
+	return fmt.Errorf("%s.%s has the wrong signature: write %s", suite, hook.Name, right)
+}

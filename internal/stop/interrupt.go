@@ -1,0 +1,74 @@
+package stop
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// A listener waits for the first signal on behalf of the watches that asked
+// for it. It lives only as long as they do, so that signals keep their usual
+// effect on other tests, and no goroutine is left behind.
+type listener struct {
+	users   int // guarded by process
+	signals chan os.Signal
+	done    chan struct{}
+}
+
+// HandleInterrupt makes the first SIGINT or SIGTERM stop every suite, if it
+// comes before w is closed.
+func (w *Watch) HandleInterrupt() {
+	process.Lock()
+	defer process.Unlock()
+	if process.interrupted != "" {
+		return
+	}
+	if process.listener == nil {
+		process.listener = listen()
+	}
+	w.listener = process.listener
+	w.listener.users++
+}
+
+func listen() *listener {
+	l := &listener{signals: make(chan os.Signal, 1), done: make(chan struct{})}
+	signal.Notify(l.signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		defer close(l.done)
+		if sig, ok := <-l.signals; ok {
+			interrupt(sig)
+		}
+	}()
+	return l
+}
+
+// leave ends the listener if w was its last user. A signal that has already
+// come is still acted on.
+func (l *listener) leave() {
+	process.Lock()
+	l.users--
+	last := l.users == 0
+	if last {
+		process.listener = nil
+		signal.Stop(l.signals)
+		close(l.signals)
+	}
+	process.Unlock()
+	if last {
+		<-l.done
+	}
+}
+
+func interrupt(sig os.Signal) {
+	process.Lock()
+	defer process.Unlock()
+	if process.listener != nil {
+		signal.Stop(process.listener.signals) // the next signal has its usual effect
+	}
+	fmt.Fprintf(os.Stderr, "parasuite: %v: tearing down; a second signal kills\n", sig)
+	process.interrupted = fmt.Sprintf("interrupted by a signal (%v)", sig)
+	for w := range process.watches {
+		w.stop(process.interrupted)
+	}
+}

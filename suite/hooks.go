@@ -1,0 +1,85 @@
+package suite
+
+import "github.com/parasuite/parasuite/internal/lifecycle"
+
+// SetupAllSuite is a suite with a hook that runs once, before all tests.
+type SetupAllSuite interface{ SetupSuite() }
+
+// TearDownAllSuite is a suite with a hook that runs once, after all tests,
+// parallel ones included, and so after [Run] has returned.
+type TearDownAllSuite interface{ TearDownSuite() }
+
+// SetupTestSuite is a suite with a hook that runs first in each test.
+type SetupTestSuite interface{ SetupTest() }
+
+// TearDownTestSuite is a suite with a hook that runs in each test after its
+// subtests, its body's cleanups and AfterTest.
+type TearDownTestSuite interface{ TearDownTest() }
+
+// BeforeTest is a suite with a hook that runs between SetupTest and the test
+// method. It is given the names of the suite's type and of the method.
+type BeforeTest interface {
+	BeforeTest(suiteName, testName string)
+}
+
+// AfterTest is a suite with a hook that runs in each test after its subtests
+// and its body's cleanups. It is given the same names as BeforeTest.
+type AfterTest interface {
+	AfterTest(suiteName, testName string)
+}
+
+// SetupSubTest is a suite with a hook that runs first in each subtest.
+type SetupSubTest interface{ SetupSubTest() }
+
+// TearDownSubTest is a suite with a hook that runs in each subtest after its
+// own subtests and its callback's cleanups.
+type TearDownSubTest interface{ TearDownSubTest() }
+
+// WithStats is a suite with a hook that runs last of all, even if SetupSuite
+// has failed or skipped.
+type WithStats interface {
+	HandleStats(suiteName string, stats *SuiteInformation)
+}
+
+type withOptions interface{ SuiteOptions() Options }
+
+// allHooks is what a suite's methods are checked against.
+type allHooks interface {
+	SetupAllSuite
+	TearDownAllSuite
+	SetupTestSuite
+	TearDownTestSuite
+	BeforeTest
+	AfterTest
+	SetupSubTest
+	TearDownSubTest
+	WithStats
+	withOptions
+}
+
+func (s *scope) Has(hook lifecycle.Hook) bool { return s.run.hooks[string(hook)] }
+
+func (s *scope) Call(hook lifecycle.Hook) {
+	switch hook {
+	case lifecycle.Body:
+		s.body.call(s.run.layout.Part(s.instance, s.part))
+	case lifecycle.SetupSuite:
+		s.instance.(SetupAllSuite).SetupSuite()
+	case lifecycle.TearDownSuite:
+		s.instance.(TearDownAllSuite).TearDownSuite()
+	case lifecycle.SetupTest:
+		s.instance.(SetupTestSuite).SetupTest()
+	case lifecycle.TearDownTest:
+		s.instance.(TearDownTestSuite).TearDownTest()
+	case lifecycle.BeforeTest:
+		s.instance.(BeforeTest).BeforeTest(s.run.layout.Name(), s.level.Method())
+	case lifecycle.AfterTest:
+		s.instance.(AfterTest).AfterTest(s.run.layout.Name(), s.level.Method())
+	case lifecycle.SetupSubTest:
+		s.instance.(SetupSubTest).SetupSubTest()
+	case lifecycle.TearDownSubTest:
+		s.instance.(TearDownSubTest).TearDownSubTest()
+	case lifecycle.HandleStats:
+		s.instance.(WithStats).HandleStats(s.run.layout.Name(), s.run.stats.finish())
+	}
+}

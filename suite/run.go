@@ -1,0 +1,125 @@
+package suite
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/parasuite/parasuite/internal/lifecycle"
+	"github.com/parasuite/parasuite/internal/selection"
+	"github.com/parasuite/parasuite/internal/stack"
+)
+
+// Pointer is *T, for a struct T that embeds a [Suite] whose shared data is a G.
+// It lets the compiler infer the type arguments of [Run].
+type Pointer[T, G any] interface {
+	*T
+	shares(*G)
+}
+
+func (*Suite[T, G]) shares(*G) {}
+
+// Run runs each exported method of T whose name starts with "Test" as a subtest
+// of t, in name order unless they are shuffled. Call it in either form:
+//
+//	suite.Run(t, new(OrderSuite))     // needs a Go 1.24 toolchain
+//	suite.Run[OrderSuite, Globals](t) // also with a value, and from Go 1.18
+//
+// The value, or a new T if it is nil or left out, runs SetupSuite, TearDownSuite
+// and HandleStats. Every test and subtest starts as a shallow copy of the value
+// as it was passed.
+//
+// Run returns before parallel tests resume and before TearDownSuite. Whatever
+// must outlast the suite belongs in t.Cleanup, registered before Run, and not
+// in a defer.
+func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
+	r := &run{suiteType: typeOf[T, G](), t: t, global: new(G), caller: stack.Caller()}
+	r.root.run, r.root.body = r, r
+	r.root.level.Open(t, &r.root)
+	switch {
+	case len(initial) > 1:
+		r.fail(errors.New("more than one value was passed to Run: give each a t.Run of its own"))
+	case len(initial) == 1 && initial[0] != nil:
+		r.start((*T)(initial[0]))
+	default:
+		r.start(new(T))
+	}
+}
+
+// A run is one call of Run.
+type run struct {
+	*suiteType
+	t        *testing.T
+	caller   stack.PC
+	root     scope
+	original any // the value as it was passed
+	global   any // a *G
+	options  Options
+	stats    *recorder // nil without HandleStats
+
+	settings selection.Settings
+	chosen   []int // indexes into tests
+	first    bool  // it is the first run on t
+}
+
+// inUse has the values whose run has not been torn down.
+var inUse table[any, struct{}]
+
+func (r *run) start(value any) {
+	if r.fail(r.errs...) || !r.adopt(value) || !r.choose() || !r.configure() {
+		return
+	}
+	if r.root.Has(lifecycle.HandleStats) {
+		r.stats = newRecorder()
+	}
+	r.root.level.Play(lifecycle.Options(r.options))
+}
+
+// fail reports errs, and whether there are any.
+func (r *run) fail(errs ...error) bool {
+	for _, err := range errs {
+		r.root.level.Errorf("%v", err)
+	}
+	return len(errs) > 0
+}
+
+// adopt makes value the suite-level instance.
+func (r *run) adopt(value any) bool {
+	if _, taken := inUse.swap(value, struct{}{}); taken {
+		r.root.level.Errorf("this %s was passed to Run before, and that run has not been torn down: "+
+			"give each run a t.Run of its own, or a new value", r.layout.Name())
+		return false
+	}
+	r.original = r.layout.Copy(value)
+	r.layout.Detach(value)
+	r.root.bind(r.t, value)
+	return true
+}
+
+func (r *run) configure() bool {
+	if s, ok := r.root.instance.(withOptions); ok {
+		r.root.level.Guard(func() { r.options = s.SuiteOptions() })
+	}
+	return !r.fail(r.options.check(r.layout.Name(), r.tests)...)
+}
+
+// call is the suite's body.
+func (r *run) call(any) {
+	r.root.level.LogHeld()
+	for _, i := range r.chosen {
+		test := r.root.child(r.bodies[i], 0)
+		r.root.level.Test(&test.level, r.tests[i], test)
+	}
+}
+
+// end is called when the suite has been torn down.
+func (r *run) end() {
+	if r.root.instance != nil {
+		inUse.delete(r.root.instance)
+	}
+	if r.first {
+		unasked.delete(r.t)
+	}
+	if r.settings.Shuffled && len(r.chosen) > 0 && r.t.Failed() {
+		r.root.level.Logf("the tests of %s were shuffled: replay their order with -testify.seed=%d", r.layout.Name(), r.settings.Seed)
+	}
+}

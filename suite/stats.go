@@ -1,0 +1,63 @@
+package suite
+
+import (
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/parasuite/parasuite/internal/lifecycle"
+)
+
+// SuiteInformation is what [WithStats] is told about a run of its suite.
+type SuiteInformation struct {
+	Start, End time.Time
+	TestStats  map[string]*TestInformation // by method, for those that started
+}
+
+// Passed reports whether every test in TestStats has passed. It says nothing of
+// the suite's own hooks; [testing.T.Failed] does.
+func (s *SuiteInformation) Passed() bool {
+	failed := false
+	for _, test := range s.TestStats {
+		failed = failed || !test.Passed
+	}
+	return !failed
+}
+
+// TestInformation is the result of one test method. It covers the test's
+// subtests, teardown and cleanups.
+type TestInformation struct {
+	TestName   string
+	Start, End time.Time // Start is moved forward by the test's wait in Parallel
+	Passed     bool      // it has not failed, so this is set for a skipped test too
+	Skipped    bool      // it was skipped, and has not failed
+}
+
+// A recorder gathers the results of tests that may run in parallel.
+type recorder struct {
+	mu   sync.Mutex
+	info SuiteInformation
+}
+
+func newRecorder() *recorder {
+	return &recorder{info: SuiteInformation{Start: time.Now(), TestStats: map[string]*TestInformation{}}}
+}
+
+// track records a test's result. It must register the test's first cleanup.
+func (r *recorder) track(t *testing.T, level *lifecycle.Level) {
+	start := time.Now()
+	level.Cleanup(func() {
+		test := &TestInformation{TestName: level.Method(), Start: start.Add(level.Waited()), End: time.Now(), Passed: !t.Failed()}
+		test.Skipped = test.Passed && t.Skipped()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.info.TestStats[test.TestName] = test
+	})
+}
+
+func (r *recorder) finish() *SuiteInformation {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.info.End = time.Now()
+	return &r.info
+}
