@@ -48,7 +48,7 @@ func listLibrary(cfg *packages.Config) (*packages.Package, error) {
 		return nil, err
 	}
 	if len(pkgs) == 0 || len(listErrors(pkgs)) > 0 {
-		return nil, fmt.Errorf("the module does not require the library yet, so no file was changed; run:\n\tgo get %s", model.Parasuite)
+		return nil, fmt.Errorf("the module does not require the library yet; run:\n\tgo get %s", model.Parasuite)
 	}
 	return pkgs[0], nil
 }
@@ -76,7 +76,7 @@ func checkListed(pkgs []*packages.Package) error {
 	}
 	for _, pkg := range pkgs {
 		if v := goVersion(pkg); isLocal(pkg) && v != "" && version.Compare(v, "go1.18") < 0 {
-			return fmt.Errorf("module %s is too old for generics, so no file was changed; run:\n\tgo get go@1.18", pkg.Module.Path)
+			return fmt.Errorf("module %s is too old for generics; run:\n\tgo get go@1.18", pkg.Module.Path)
 		}
 	}
 	return nil

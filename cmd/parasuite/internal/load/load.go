@@ -1,4 +1,4 @@
-// Package load reads and type-checks the packages that migrate rewrites.
+// Package load reads and type-checks the packages that a subcommand is given.
 //
 // It takes only the list of packages from the go command, and checks them
 // itself. So nothing has to be compiled, other modules cost no more than their
@@ -75,7 +75,7 @@ func notCompiling[E error](problems []E) error {
 	for _, p := range problems[:min(len(problems), limit)] {
 		errs = append(errs, p)
 	}
-	return fmt.Errorf("the packages must compile first, so no file was changed:\n%w", errors.Join(errs...))
+	return fmt.Errorf("the packages must compile first:\n%w", errors.Join(errs...))
 }
 
 func (w *Workspace) index() []*model.Package {
@@ -103,4 +103,14 @@ func (w *Workspace) Check(contents map[string][]byte) []Problem {
 		c.check(root)
 	}
 	return c.problems
+}
+
+// Pos returns the position of a problem in a file that has not been changed.
+func (w *Workspace) Pos(at token.Position) token.Pos {
+	for file := range w.files {
+		if file.Name() == at.Filename {
+			return file.Pos(at.Offset)
+		}
+	}
+	return token.NoPos
 }

@@ -79,6 +79,9 @@ func (w *walker) dispatch(call *ast.CallExpr, fn callee, args []value) value {
 		w.builtin(call, builtin.Name(), args)
 		return value{}
 	}
+	if isLibraryFunc(fn.obj, "Subtest") {
+		fn.recv = args[0]
+	}
 	if !w.follow(call, call.Fun, fn, args) {
 		w.emit(Call, call, fn.recv).Callee = fn.obj
 		w.arguments(call, fn, args)

@@ -43,12 +43,10 @@ func (w *walker) callback(kind Kind, call *ast.CallExpr, fn callee, arg ast.Expr
 	case PlainSubtest:
 		w.plainSubtest(call, arg)
 	case Helper:
-		locks := w.locks
-		if isOnceDo(fn.obj) {
-			w.locks++
-		}
+		once := w.once
+		w.once = once || isOnceDo(fn.obj)
 		w.branch(func() { w.invoke(arg) })
-		w.locks = locks
+		w.once = once
 	default:
 		target := w.callee(arg)
 		w.later(kind, call, func() { w.apply(arg, target, nil) })

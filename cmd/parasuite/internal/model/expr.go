@@ -141,7 +141,7 @@ func (w *walker) field(e ast.Expr, v value, t types.Type, field *types.Var) valu
 		v.on = OnAssertions
 		w.emit(Select, e, v)
 	case CoreLibrary(t) != "":
-	case field.Embedded() && (CoreLibrary(field.Type()) != "" || w.SuiteOf(field.Type()) != nil):
+	case field.Embedded() && (CoreLibrary(field.Type()) != "" || w.SuiteOf(field.Type()) != nil || w.isMixin(field.Type())):
 		v.holder = field.Type()
 	default:
 		v.on, v.variable, v.node = OnField, w.Var(field), e

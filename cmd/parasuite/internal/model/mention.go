@@ -98,3 +98,10 @@ func (p *Program) indexMentions(pkg *Package, file *ast.File) {
 		return true
 	})
 }
+
+// Selects reports whether field, or something promoted from it, is selected
+// from the expression.
+func (p *Program) Selects(m Mention, field *types.Var) bool {
+	sel := m.Selection()
+	return sel != nil && slices.ContainsFunc(FieldPath(sel), func(v *types.Var) bool { return p.Var(v) == field })
+}

@@ -53,7 +53,7 @@ func (p *Program) TraceFunc(fn *Func) []*Event {
 	w, top := p.newWalker(nil)
 	var args []value
 	for _, param := range params(fn.Pkg.Info, fn.Decl) {
-		args = append(args, value{on: OnParam, variable: param, indirect: true})
+		args = append(args, value{on: OnParam, variable: p.Var(param), indirect: true})
 	}
 	w.run(&Scope{Kind: Outside, Func: fn.Decl, Pkg: fn.Pkg, Instance: top}, nil, args)
 	return w.events

@@ -131,7 +131,7 @@ func (w *walker) assign(lhs, rhs ast.Expr, v value) {
 	}
 	w.release(rhs, v)
 	if e := w.write(lhs, w.place(lhs)); e != nil {
-		e.Value = rhs
+		e.Value, e.From = rhs, v.variable
 	}
 }
 
@@ -139,8 +139,9 @@ func (w *walker) assignLocal(id *ast.Ident, local *types.Var, v value) {
 	if local == nil || id.Name == "_" {
 		return
 	}
-	if w.info().Defs[id] == nil || !IsReference(local.Type()) {
-		// An older variable may outlive this walk's knowledge of it.
+	// An older variable may outlive the walk's knowledge of it. In testify, a
+	// second name for the instance goes on following the running subtest.
+	if w.info().Defs[id] == nil || !IsReference(local.Type()) || v.on == OnSuite && w.suite.Library == Testify {
 		w.release(id, v)
 	}
 	w.bind(local, v)

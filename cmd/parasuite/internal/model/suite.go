@@ -3,6 +3,7 @@ package model
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,8 @@ type Suite struct {
 type Method struct {
 	Obj  *types.Func
 	Func *Func // nil if the program does not hold the body
+
+	path []*types.Var // the embedded fields that it is promoted through
 }
 
 // SuiteOf returns the suite that t is or points to, or nil.
@@ -78,9 +81,9 @@ func (s *Suite) Name() string { return s.Obj.Name() }
 
 // Method returns the exported method of s with the given name, or nil.
 func (p *Program) Method(s *Suite, name string) *Method {
-	obj, _, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, s.Obj.Pkg(), name)
+	obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, s.Obj.Pkg(), name)
 	if fn, ok := obj.(*types.Func); ok {
-		return &Method{fn, p.Func(fn)}
+		return &Method{fn, p.Func(fn), fieldPath(s.Obj.Type(), index[:len(index)-1])}
 	}
 	return nil
 }
@@ -90,7 +93,7 @@ func (p *Program) Methods(s *Suite) []*Method {
 	var methods []*Method
 	for sel := range types.NewMethodSet(types.NewPointer(s.Obj.Type())).Methods() {
 		if fn := sel.Obj().(*types.Func); fn.Exported() {
-			methods = append(methods, &Method{fn, p.Func(fn)})
+			methods = append(methods, &Method{fn, p.Func(fn), FieldPath(sel)})
 		}
 	}
 	return methods
@@ -102,6 +105,18 @@ func (p *Program) Tests(s *Suite) []*Method {
 		return !strings.HasPrefix(m.Obj.Name(), "Test")
 	})
 }
+
+// isMixin reports whether t, the type of an embedded field, is a struct that
+// brings hooks or tests. Its fields count as the suite's own.
+func (p *Program) isMixin(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	return ok && is[*types.Struct](t) && slices.ContainsFunc(slices.Collect(types.NewMethodSet(types.NewPointer(named)).Methods()),
+		func(m *types.Selection) bool {
+			return lifecycleName.MatchString(m.Obj().Name()) && p.Func(m.Obj().(*types.Func)) != nil
+		})
+}
+
+var lifecycleName = regexp.MustCompile(`^(Test|(Setup|TearDown)(Suite|Test|SubTest)$|(Before|After)Test$|HandleStats$)`)
 
 // Self returns the receiver or parameter through which the code at the end of
 // stack, a path from the root of a file, reaches a suite. It may be nil.

@@ -44,6 +44,7 @@ type walker struct {
 	block    *Block
 	env      *binding
 	locks    int
+	once     bool
 	parallel bool
 	skipped  bool // the test may have been skipped by now
 }
@@ -54,7 +55,7 @@ func (w *walker) emit(op Op, node ast.Node, v value) *Event {
 	e := &Event{
 		Op: op, On: v.on, Var: v.variable, Node: node,
 		Instance: v.instance, ViaParent: v.viaParent,
-		Scope: w.scope, Block: w.block, Locked: w.locks > 0, Parallel: w.parallel,
+		Scope: w.scope, Block: w.block, Locked: w.locks > 0 || w.once, Once: w.once, Parallel: w.parallel,
 	}
 	w.events = append(w.events, e)
 	return e
@@ -106,10 +107,16 @@ func (w *walker) hook(inst *Instance, name string) {
 }
 
 func (w *walker) method(kind Kind, inst *Instance, m *Method) {
-	if m.Func != nil {
-		scope := &Scope{Kind: kind, Name: m.Obj.Name(), Func: m.Func.Decl, Pkg: m.Func.Pkg, Instance: inst}
-		w.run(scope, nil, []value{w.self(inst)})
+	if m.Func == nil {
+		return
 	}
+	scope := &Scope{Kind: kind, Name: m.Obj.Name(), Func: m.Func.Decl, Pkg: m.Func.Pkg, Instance: inst}
+	outer := w.scope
+	scope.Parent, w.scope = outer, scope // Reaching a promoted method may read a field.
+	recv, _ := w.walkFields(m.Func.Decl.Name, w.self(inst), w.suite.Obj.Type(), m.path)
+	recv = w.read(recv)
+	w.scope = outer
+	w.run(scope, nil, []value{recv})
 }
 
 func (w *walker) self(inst *Instance) value {

@@ -1,0 +1,140 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
+)
+
+// A report says what became of each suite.
+type report struct {
+	cmd   *command
+	ws    *load.Workspace
+	lines []line
+
+	migrated, already, left, parallel int
+}
+
+type line struct {
+	at   token.Position
+	text string
+}
+
+func newReport(cmd *command, ws *load.Workspace, families []*plan.Family) *report {
+	r := &report{cmd: cmd, ws: ws}
+	for _, f := range families {
+		for _, s := range f.Suites {
+			if file := ws.File(s.Obj.Pos()); file != nil && file.Matched {
+				pos, text := r.outcome(f, s)
+				r.lines = append(r.lines, line{ws.Fset.PositionFor(pos, false), s.Name() + ": " + text})
+			}
+		}
+	}
+	slices.SortStableFunc(r.lines, func(a, b line) int {
+		return cmp.Or(cmp.Compare(a.at.Filename, b.at.Filename), cmp.Compare(a.at.Offset, b.at.Offset))
+	})
+	return r
+}
+
+// outcome counts s, and says what became of it and where to look.
+func (r *report) outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
+	if f.Left != nil {
+		r.left++
+		if culprit := f.Left.Suite; culprit != nil && culprit != s && culprit.Spec != nil {
+			return f.Left.Pos, fmt.Sprintf("left with %s: %s", culprit.Name(), f.Left.Text)
+		}
+		return f.Left.Pos, "left: " + f.Left.Text
+	}
+	state, count := "migrated", &r.migrated
+	if !f.Moves() {
+		state, count = "already migrated", &r.already
+	}
+	*count++
+	switch {
+	case len(s.Entries) == 0:
+		return s.Obj.Pos(), state + ", as a base"
+	case s.Sequential != nil:
+		return s.Sequential.Pos, state + ", sequential: " + s.Sequential.Text
+	case !s.Parallel:
+		return s.Obj.Pos(), state
+	}
+	r.parallel++
+	if len(s.Serial) > 0 {
+		return s.Obj.Pos(), state + ", parallel except for " + strings.Join(s.Serial, ", ")
+	}
+	return s.Obj.Pos(), state + ", parallel"
+}
+
+func (r *report) print(w io.Writer) error {
+	var b strings.Builder
+	for _, l := range r.lines {
+		fmt.Fprintf(&b, "%s:%d:%d: %s\n", shorten(l.at.Filename), l.at.Line, l.at.Column, l.text)
+	}
+	fmt.Fprintln(&b, r.total())
+	if r.migrated > 0 && r.ws.Vendored() {
+		fmt.Fprintln(&b, "The library is imported now, so update the vendor directory:\n\tgo mod vendor")
+	}
+	if r.cmd.parallel && r.parallel > 0 {
+		fmt.Fprintf(&b, "Sharing through a database, a file or a server cannot be seen from here. Check with:\n\t%s\n", r.cmd.testCommand())
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func (r *report) total() string {
+	text := fmt.Sprintf("%d suites: %d migrated", len(r.lines), r.migrated)
+	if len(r.lines) == 1 {
+		text = strings.Replace(text, "suites", "suite", 1)
+	}
+	if r.already > 0 {
+		text += fmt.Sprintf(", %d already migrated", r.already)
+	}
+	if r.cmd.parallel {
+		text += fmt.Sprintf(", %d parallel", r.parallel)
+	}
+	return text + fmt.Sprintf(", %d left", r.left)
+}
+
+func (c *command) testCommand() string {
+	words := []string{"go", "test", "-race", "-shuffle=on", "-count=3"}
+	if c.tags != "" {
+		words = append(words, shellQuote("-tags="+c.tags))
+	}
+	for _, pattern := range c.patterns {
+		words = append(words, shellQuote(pattern))
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./,=:@+-]+$`)
+
+// shellQuote makes s one word of a POSIX shell.
+func shellQuote(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// shorten makes a file name relative, if it is below the working directory.
+func shorten(name string) string {
+	dir, _ := os.Getwd() // Without it, Rel fails too.
+	if rel, err := filepath.Rel(dir, name); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return name
+}
+
+func firstLine(s string) string {
+	first, _, _ := strings.Cut(s, "\n")
+	return first
+}

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// effects answers questions about the functions that a trace does not follow,
+// and about all those that they call in turn.
+type effects struct {
+	prog    *model.Program
+	traces  map[*model.Func][]*model.Event
+	mutated map[*types.Var]bool
+}
+
+func newEffects(prog *model.Program) *effects {
+	return &effects{prog, map[*model.Func][]*model.Event{}, map[*types.Var]bool{}}
+}
+
+func (x *effects) trace(fn *model.Func) []*model.Event {
+	if x.traces[fn] == nil {
+		x.traces[fn] = x.prog.TraceFunc(fn)
+	}
+	return x.traces[fn]
+}
+
+// walk calls visit for the events of fn and of all that it calls, but not for
+// those of the functions in seen, to which it adds.
+func (x *effects) walk(fn *types.Func, seen map[*model.Func]bool, visit func(*model.Event)) {
+	src := x.prog.Func(fn)
+	if src == nil || seen[src] || model.LibraryOf(fn) != "" {
+		return
+	}
+	seen[src] = true
+	for _, e := range x.trace(src) {
+		if e.Once {
+			continue
+		}
+		if visit(e); e.Op == model.Call {
+			x.walk(e.Callee, seen, visit)
+		}
+	}
+}
+
+// cleansUp reports whether call is seen to register a cleanup with a test.
+func (x *effects) cleansUp(info *types.Info, call *ast.CallExpr) bool {
+	fn := model.Callee(info, call)
+	found := registersCleanup(fn)
+	x.walk(fn, map[*model.Func]bool{}, func(e *model.Event) { found = found || registersCleanup(e.Callee) })
+	return found
+}
+
+func registersCleanup(fn *types.Func) bool {
+	return isFunc(fn, "testing", "Cleanup", "TempDir", "Setenv", "Chdir")
+}
+
+func readsProcess(fn *types.Func) bool {
+	return isFunc(fn, "os", "Getenv", "LookupEnv", "Environ", "ExpandEnv", "Getwd")
+}
+
+func isFunc(fn *types.Func, path string, names ...string) bool {
+	return fn != nil && model.PathOf(fn) == path && slices.Contains(names, fn.Name())
+}
+
+// changing matches the names of methods that change what they are called on,
+// for those whose source is not at hand.
+var changing = regexp.MustCompile(`^(Must)?(Add|Advance|Append|Clean|Cleanup|Clear|Close|CompareAndSwap|Create|Del|Delete|Drop|Flush|` +
+	`Handle|Inc|Insert|LoadOrStore|Mkdir|Pop|Purge|Push|Put|Register|Remove|Rename|Reset|Save|Set|Start|Stop|Store|Swap|Truncate|Update|Write)($|[^a-z])`)
+
+// changes reports whether e changes the variable that it is on, or what that
+// refers to.
+func (x *effects) changes(e *model.Event) bool {
+	switch e.Op {
+	case model.Write, model.Update, model.Mutate:
+		return true
+	case model.Borrow:
+		return e.Callee == nil && e.On != model.OnPackage // A method's own event comes next.
+	case model.Call:
+		return e.Callee != nil && (isMock(e.Var) || x.changesReceiver(e.Callee))
+	case model.Hand:
+		return model.IsReference(e.Scope.Pkg.Info.TypeOf(e.Value)) && (isMock(e.Var) || x.changesParam(e.Callee, receivingParam(e)))
+	}
+	return false
+}
+
+func (x *effects) changesReceiver(method *types.Func) bool {
+	recv := method.Origin().Signature().Recv()
+	if x.prog.Func(method) != nil {
+		return x.changesParam(method, recv)
+	}
+	return recv != nil && model.IsReference(recv.Type()) && !model.IsNamed(recv.Type(), "sync", "Pool") && changing.MatchString(method.Name())
+}
+
+func (x *effects) changesParam(fn *types.Func, param *types.Var) bool {
+	src := x.prog.Func(fn)
+	if src == nil || param == nil {
+		return false
+	}
+	param = x.prog.Var(param)
+	if _, known := x.mutated[param]; !known {
+		x.mutated[param] = false // For a recursive call.
+		x.mutated[param] = slices.ContainsFunc(x.trace(src), func(e *model.Event) bool { return e.Var == param && !e.Once && x.changes(e) })
+	}
+	return x.mutated[param]
+}
+
+// receivingParam returns the parameter to which e hands its value, or nil.
+func receivingParam(e *model.Event) *types.Var {
+	call, ok := e.Node.(*ast.CallExpr)
+	if !ok || e.Callee == nil || e.Callee.Signature().Params().Len() == 0 {
+		return nil
+	}
+	params := e.Callee.Signature().Params()
+	return params.At(min(slices.Index(call.Args, e.Value), params.Len()-1))
+}
+
+// isMock reports whether v records its use, as testify's and gomock's mocks do.
+func isMock(v *types.Var) bool {
+	return v != nil && slices.ContainsFunc([]string{"AssertExpectations", "EXPECT", "RecordCall", "ExpectationsWereMet"}, func(name string) bool {
+		obj, _, _ := types.LookupFieldOrMethod(v.Type(), true, nil, name)
+		return obj != nil
+	})
+}

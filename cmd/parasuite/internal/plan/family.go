@@ -1,0 +1,64 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// group sorts suites, and any bases that are not among them, into families.
+// A base comes before the suites that embed it.
+func group(suites []*model.Suite) []*Family {
+	g := grouper{planned: map[*model.Suite]*Suite{}}
+	for _, s := range suites {
+		g.add(s)
+	}
+	return slices.DeleteFunc(g.families, func(f *Family) bool { return len(f.Suites) == 0 })
+}
+
+type grouper struct {
+	families []*Family
+	planned  map[*model.Suite]*Suite
+}
+
+func (g *grouper) add(s *model.Suite) *Family {
+	if planned := g.planned[s]; planned != nil {
+		return planned.family
+	}
+	f := &Family{}
+	for _, base := range s.Bases {
+		f = merge(g.add(base), f)
+	}
+	if len(s.Bases) == 0 {
+		g.families = append(g.families, f)
+	}
+	g.planned[s] = &Suite{Suite: s, family: f}
+	f.Suites = append(f.Suites, g.planned[s])
+	return f
+}
+
+// merge moves the suites of from into f.
+func merge(f, from *Family) *Family {
+	if f != from {
+		for _, s := range from.Suites {
+			s.family = f
+		}
+		f.Suites, from.Suites = append(f.Suites, from.Suites...), nil
+	}
+	return f
+}
+
+func (p *planner) unmatched(f *Family) bool {
+	return !slices.ContainsFunc(f.Suites, func(s *Suite) bool {
+		return s.Spec != nil && p.ws.File(s.Spec.Pos()).Matched
+	})
+}
+
+// checkRun requires a call of Run, since without one nothing is known of what
+// the family does.
+func (p *planner) checkRun(f *Family) *Reason {
+	if slices.ContainsFunc(f.Suites, func(s *Suite) bool { return len(s.Entries) > 0 }) {
+		return nil
+	}
+	return because(f.Suites[0].Obj.Pos(), "no call of suite.Run is given a value of this type; pass it to suite.Run directly")
+}

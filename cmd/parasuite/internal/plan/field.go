@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// planFields decides how each field's value reaches the code that reads it: by
+// being the test's own, by Inherit, or by moving to G, where there is only one.
+func (p *planner) planFields(s *Suite) *Reason {
+	reused := reusedValue(s)
+	for _, f := range flows(p.events(s)) {
+		diverges := f.divergence()
+		if reused != nil && (diverges != nil || f.carried() != nil) {
+			return because(reused.Pos(), "this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
+		}
+		if diverges == nil {
+			s.Inherit = s.Inherit || f.inherited()
+		} else if reason := p.share(s.family, f); reason != nil {
+			return because(diverges.Node.Pos(), "%s is shared between tests or subtests, but cannot move to G: %s; set it in SetupTest, or keep it behind a pointer",
+				f.field.Name(), reason.Text)
+		}
+	}
+	return nil
+}
+
+func (f *Family) shares(v *types.Var) bool {
+	return slices.ContainsFunc(f.Shared, func(field Field) bool { return field.Var == v })
+}
+
+// share plans to move a field to G.
+func (p *planner) share(f *Family, flow *flow) *Reason {
+	if i := slices.IndexFunc(flow.accesses, isOutside); i >= 0 {
+		return because(flow.accesses[i].Node.Pos(), "it is used outside suite.Run")
+	}
+	if f.shares(flow.field) {
+		return nil
+	}
+	field := Field{flow.field, f.owner(flow.field)}
+	if reason := checkMovable(field); reason != nil {
+		return reason
+	}
+	f.Shared = append(f.Shared, field)
+	return firstReason(f.Suites, func(s *Suite) *Reason { return p.checkSharedUses(s, field) })
+}
+
+func isOutside(e *model.Event) bool { return e.Scope.Body().Kind == model.Outside }
+
+func (f *Family) owner(field *types.Var) *Suite {
+	for _, s := range f.Suites {
+		if s.ident(field) != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// isLocal reports whether s is declared in a function, where it has no methods
+// but those of its bases.
+func (s *Suite) isLocal() bool { return s.Obj.Parent() != s.Obj.Pkg().Scope() }
+
+func checkMovable(field Field) *Reason {
+	owner, pos := field.Owner, field.Var.Pos()
+	if owner == nil {
+		return because(pos, "it belongs to an embedded struct")
+	}
+	if owner.Spec.TypeParams != nil || owner.isLocal() {
+		return because(pos, "%s is generic or local", owner.Name())
+	}
+	if field.Var.Embedded() {
+		for m := range types.NewMethodSet(types.NewPointer(model.Named(field.Var.Type()))).Methods() {
+			if wantedParams(m.Obj().Name()) != "" {
+				return because(pos, "it provides %s", m.Obj().Name())
+			}
+		}
+	}
+	return nil
+}
+
+// checkSharedUses requires every use of field in s to have a G at hand.
+func (p *planner) checkSharedUses(s *Suite, field Field) *Reason {
+	if slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) && s.Obj.Pkg().Path() != field.Owner.Obj.Pkg().Path() {
+		return because(s.Obj.Pos(), "that belongs to %s, in another package", s.Name())
+	}
+	if obj, _, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, nil, "G"); obj != nil {
+		return because(obj.Pos(), "%s has a G of its own", s.Name())
+	}
+	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
+		if lit, ok := m.Expr.(*ast.CompositeLit); ok && s == field.Owner && sets(lit, field.Var.Name()) {
+			return because(lit.Pos(), "the value passed to suite.Run sets it")
+		}
+		if !p.Selects(m, field.Var) {
+			return nil
+		}
+		if v := model.RootVar(m.Pkg.Info, m.Expr); v == nil || v.Kind() == types.LocalVar {
+			return because(m.Expr.Pos(), "it is used outside the suite's methods")
+		}
+		return p.checkEditable(m.Expr.Pos())
+	})
+}
+
+func sets(lit *ast.CompositeLit, field string) bool {
+	return slices.ContainsFunc(lit.Elts, func(elt ast.Expr) bool {
+		kv, ok := elt.(*ast.KeyValueExpr)
+		return !ok || types.ExprString(kv.Key) == field
+	})
+}

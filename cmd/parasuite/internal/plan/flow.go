@@ -1,0 +1,147 @@
+package plan
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A flow is the accesses to one field's own memory, in order. It answers what
+// happens to them once each test and subtest has a copy of its parent's struct.
+type flow struct {
+	field    *types.Var
+	accesses []*model.Event
+}
+
+func isAccess(e *model.Event) bool {
+	return e.On == model.OnField && (e.Op == model.Read || isWrite(e))
+}
+
+func isWrite(e *model.Event) bool {
+	return e.Op == model.Write || e.Op == model.Update || e.Op == model.Borrow
+}
+
+func flows(events []*model.Event) []*flow {
+	var list []*flow
+	byField := map[*types.Var]*flow{}
+	for _, e := range events {
+		if !isAccess(e) {
+			continue
+		}
+		if byField[e.Var] == nil {
+			byField[e.Var] = &flow{field: e.Var}
+			list = append(list, byField[e.Var])
+		}
+		byField[e.Var].accesses = append(byField[e.Var].accesses, e)
+	}
+	return list
+}
+
+// reads yields each access that depends on the field's value, with the writes
+// that may have given it that value, latest first.
+func (f *flow) reads(yield func(read *model.Event, writes []*model.Event) bool) {
+	var writes []*model.Event
+	for _, e := range f.accesses {
+		if e.Op != model.Write && !yield(e, reaching(writes, e)) {
+			return
+		}
+		if isWrite(e) {
+			writes = append(writes, e)
+		}
+	}
+}
+
+// reaching goes back through writes until one that is sure to precede read, or
+// one that read's instance would not see.
+func reaching(writes []*model.Event, read *model.Event) (found []*model.Event) {
+	for _, w := range slices.Backward(writes) {
+		if found = append(found, w); settles(w, read) || !seenBy(w, read) {
+			break
+		}
+	}
+	return found
+}
+
+func settles(write, read *model.Event) bool {
+	return write.Op == model.Write && read.Block.Within(write.Block)
+}
+
+func seenBy(write, read *model.Event) bool { return read.Scope.Instance.Within(write.Scope.Instance) }
+
+// divergence returns an access that would see or leave another value than it
+// does on one shared struct, or nil if there is none.
+func (f *flow) divergence() *model.Event {
+	repeated := f.writtenInLoops()
+	for read, writes := range f.reads {
+		since := &model.Block{}
+		if len(writes) > 0 {
+			if last := writes[len(writes)-1]; !seenBy(last, read) {
+				return read
+			} else if settles(last, read) {
+				since = last.Block
+			}
+		}
+		for b := read.Block; b != nil && !since.Within(b); b = b.Parent {
+			if repeated[b] {
+				return read
+			}
+		}
+	}
+	return f.aliased()
+}
+
+// writtenInLoops returns the loops that start subtests which write the field.
+func (f *flow) writtenInLoops() map[*model.Block]bool {
+	loops := map[*model.Block]bool{}
+	for _, e := range f.accesses {
+		for b := e.Scope.Instance.Block; b != nil && isWrite(e); b = b.Parent {
+			loops[b] = b.Loop
+		}
+	}
+	return loops
+}
+
+// aliased returns an access through a pointer or a closure that stays with one
+// instance while those below it use the field too.
+func (f *flow) aliased() *model.Event {
+	usedBelow, writtenBelow := map[*model.Instance]bool{}, map[*model.Instance]bool{}
+	for _, e := range slices.Backward(f.accesses) {
+		inst, lasting := e.Scope.Instance, e.Op == model.Borrow || storedScope(e) != nil
+		late := lasting || e.Scope.In(model.Deferred) != nil || e.Scope.In(model.Cleanup) != nil
+		if lasting && isWrite(e) && usedBelow[inst] || late && e.Op != model.Write && writtenBelow[inst] {
+			return e
+		}
+		for above := inst.Parent; above != nil; above = above.Parent {
+			usedBelow[above], writtenBelow[above] = true, writtenBelow[above] || isWrite(e)
+		}
+	}
+	return nil
+}
+
+// inherited reports whether a test or subtest reads what was set above it
+// after Run began.
+func (f *flow) inherited() bool {
+	for read, writes := range f.reads {
+		for _, w := range writes {
+			if w.Scope.Instance != read.Scope.Instance && w.Scope.Body().Kind != model.Outside {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// carried returns a read that, if the same value were run again, would see
+// what a test of the first run wrote.
+func (f *flow) carried() *model.Event {
+	if !slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return isWrite(e) && e.Scope.Instance.Parent != nil }) {
+		return nil
+	}
+	for read, writes := range f.reads {
+		if len(writes) == 0 || !settles(writes[len(writes)-1], read) {
+			return read
+		}
+	}
+	return nil
+}

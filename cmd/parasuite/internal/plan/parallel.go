@@ -1,0 +1,102 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A Pause is a call s.T().Parallel().
+type Pause struct {
+	T *ast.CallExpr // the call s.T()
+}
+
+// planOptions starts from the options that s has, and makes it parallel if
+// that is wanted and looks safe.
+func (p *planner) planOptions(s *Suite, parallel bool) {
+	if s.family.Left != nil {
+		return
+	}
+	if s.Library == model.Parasuite {
+		have := p.Options(s.Suite)
+		s.Inherit, s.Parallel, s.Serial = have.Inherit, have.Parallel, have.Serial
+	}
+	if !parallel || len(s.Entries) == 0 {
+		return
+	}
+	p.planPauses(s)
+	if !s.Parallel {
+		s.Sequential = p.parallelize(s)
+	}
+}
+
+func (p *planner) parallelize(s *Suite) *Reason {
+	if reason := firstReason([]func(*Suite) *Reason{p.checkOptions, p.checkEscapes}, func(check func(*Suite) *Reason) *Reason { return check(s) }); reason != nil {
+		return reason
+	}
+	serial, reason := p.serialTests(s)
+	if reason != nil {
+		return reason
+	}
+	trial := &Suite{Defers: slices.Clone(s.Defers)}
+	if reason := firstReason(s.Entries, func(e *model.Entry) *Reason { return p.planEntry(trial, e, "its parallel tests") }); reason != nil {
+		return reason
+	}
+	s.Parallel, s.Serial, s.Defers = true, serial, trial.Defers
+	return nil
+}
+
+// checkOptions requires a place in which to set Parallel for s, and s alone.
+func (p *planner) checkOptions(s *Suite) *Reason {
+	if s.Spec == nil || s.isLocal() {
+		return because(s.Obj.Pos(), "it is declared where it cannot be given a SuiteOptions method")
+	}
+	have := p.Options(s.Suite)
+	if have.Method == nil {
+		return p.checkEditable(s.Spec.Pos())
+	}
+	if !have.Known || sets(have.Literal, "Parallel") {
+		return because(have.Method.Obj.Pos(), "SuiteOptions decides that; set Parallel there")
+	}
+	users := slices.DeleteFunc(slices.Clone(s.family.Suites), func(other *Suite) bool {
+		m := p.Method(other.Suite, "SuiteOptions")
+		return m == nil || m.Func != have.Method.Func
+	})
+	if len(users) > 1 && slices.ContainsFunc([]string{"Timeout", "CleanupTimeout", "HandleInterrupt"}, func(key string) bool { return sets(have.Literal, key) }) {
+		return because(have.Method.Obj.Pos(), "it shares SuiteOptions with other suites; set Parallel there")
+	}
+	return firstReason([]ast.Node{s.Spec, have.Literal}, func(n ast.Node) *Reason { return p.checkEditable(n.Pos()) })
+}
+
+// planPauses turns s.T().Parallel() into s.Parallel(), which the library sees.
+func (p *planner) planPauses(s *Suite) {
+	for _, e := range p.events(s) {
+		if pause, ok := p.pauseOf(e); ok {
+			s.Pauses = appendNew(s.Pauses, pause)
+		}
+	}
+}
+
+func (p *planner) pauseOf(e *model.Event) (Pause, bool) {
+	call, ok := e.Node.(*ast.CallExpr)
+	if !ok || e.Method(model.OnT) != "Parallel" || e.Scope.In(model.PlainSubtest) != nil || p.checkEditable(call.Pos()) != nil {
+		return Pause{}, false
+	}
+	t, ok := operand(call).(*ast.CallExpr)
+	if !ok || model.LibraryOf(model.Callee(e.Scope.Pkg.Info, t)) == "" {
+		return Pause{}, false
+	}
+	// The suite may have a Parallel of its own.
+	own, _, _ := types.LookupFieldOrMethod(e.Scope.Pkg.Info.TypeOf(operand(t)), true, nil, "Parallel")
+	return Pause{t}, own == nil || model.LibraryOf(own) != ""
+}
+
+// operand returns x in the call x.M(), or nil.
+func operand(call *ast.CallExpr) ast.Expr {
+	if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
+		return sel.X
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package plan decides which suites can move from testify without a change in
+// what they do, what each needs for that, and which can then run in parallel.
+package plan
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A Family is suites that are tied together by their bases. They all move, or
+// none does.
+type Family struct {
+	Suites []*Suite
+	Left   *Reason // why it is left untouched, or nil
+
+	Shared   []Field       // the fields that move to G
+	Subtests []Subtest     // the calls of Run whose callbacks take an instance
+	Threaded []*model.Slot // the closures that are passed the instance
+}
+
+// A Suite is the plan for one suite.
+type Suite struct {
+	*model.Suite
+	Inherit    bool
+	Parallel   bool
+	Serial     []string
+	Sequential *Reason // why it is not parallel, if that was asked for
+
+	Defers []Defer // those that become cleanups
+	Pauses []Pause // those that become s.Parallel()
+
+	family *Family
+	trace  []*model.Event
+}
+
+// A Field is a field of a suite's struct.
+type Field struct {
+	Var   *types.Var
+	Owner *Suite
+}
+
+// A Reason says what stands in the way, and what the user can do about it.
+type Reason struct {
+	Pos   token.Pos
+	Text  string
+	Suite *Suite // the suite that it is about; nil for the whole family
+}
+
+func because(pos token.Pos, format string, args ...any) *Reason {
+	return &Reason{Pos: pos, Text: fmt.Sprintf(format, args...)}
+}
+
+// Moves reports whether f is testify's now, and is not left.
+func (f *Family) Moves() bool { return f.Left == nil && f.Suites[0].Library == model.Testify }
+
+// A planner holds what all decisions share.
+type planner struct {
+	*model.Program
+	ws       *load.Workspace
+	outsider map[*model.Suite]token.Pos // a use in a file that was not loaded
+	effects  *effects
+}
+
+// Decide returns a plan for every family that has a suite in the packages that
+// ws matched. With parallel, it also plans to run their tests in parallel.
+func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
+	p := &planner{Program: ws.Program, ws: ws, effects: newEffects(ws.Program)}
+	if err := p.findOutsiders(); err != nil {
+		return nil, err
+	}
+	families := slices.DeleteFunc(group(p.Suites), p.unmatched)
+	for _, f := range families {
+		if f.Moves() {
+			f.Left = p.migrate(f)
+		}
+		for _, s := range f.Suites {
+			p.planOptions(s, parallel)
+			s.trace = nil
+		}
+	}
+	return families, nil
+}
+
+// migrate fills in what f needs in order to move, or says why it cannot.
+func (p *planner) migrate(f *Family) *Reason {
+	checks := []func(*Suite) *Reason{
+		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries,
+		p.checkEscapes, p.checkLifecycle, p.planFields, p.planClosures,
+	}
+	for _, check := range checks {
+		for _, s := range f.Suites {
+			if reason := check(s); reason != nil {
+				reason.Suite = s
+				return reason
+			}
+		}
+	}
+	return p.checkRun(f)
+}
+
+// events returns what s does when it is run. That is nothing for a mere base.
+func (p *planner) events(s *Suite) []*model.Event {
+	if s.trace == nil && len(s.Entries) > 0 {
+		s.trace = p.TraceWithOutside(s.Suite)
+	}
+	return s.trace
+}
+
+// has returns the first of the named methods that s has, or "".
+func (p *planner) has(s *Suite, methods ...string) string {
+	for _, name := range methods {
+		if p.Method(s.Suite, name) != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// firstReason returns the first reason that check gives for an element of list.
+func firstReason[E any](list []E, check func(E) *Reason) *Reason {
+	for _, e := range list {
+		if reason := check(e); reason != nil {
+			return reason
+		}
+	}
+	return nil
+}
+
+func appendNew[E comparable](list []E, e E) []E {
+	if slices.Contains(list, e) {
+		return list
+	}
+	return append(list, e)
+}

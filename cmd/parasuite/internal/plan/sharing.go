@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A resource is something that tests share: a variable, or a named part of the
+// process such as its environment.
+type resource struct {
+	variable *types.Var
+	name     string
+}
+
+// A hazard is something a test does that others must not run beside.
+type hazard struct {
+	at       *model.Event // in the suite's own code
+	what     string       // a phrase that follows the name of the hook or test
+	resource resource     // what stays changed afterwards, if anything
+}
+
+// A footprint is what one test, with its hooks, does to all that is shared.
+type footprint struct {
+	hazards []hazard
+	uses    map[resource]bool
+	undone  map[resource]bool // changed by a defer or a cleanup, and so presumably restored
+
+	own  map[*types.Var]*types.Var // the fields it has set, with the shared variable each came from
+	seen map[*model.Func]bool
+}
+
+// serialTests returns the tests of s that cannot run in parallel, or the reason
+// why none can.
+func (p *planner) serialTests(s *Suite) ([]string, *Reason) {
+	prints := p.footprints(s)
+	serial, changed := slices.Clone(s.Serial), map[resource]bool{}
+	var first *Reason
+	for _, test := range slices.Sorted(maps.Keys(prints)) {
+		for _, h := range prints[test].hazards {
+			reason := because(h.at.Node.Pos(), "%s %s", methodOf(h.at.Scope), h.what)
+			if h.at.Scope.Body().Kind == model.Hook {
+				return nil, reason
+			}
+			serial, first = appendNew(serial, test), cmp.Or(first, reason)
+			changed[h.resource] = changed[h.resource] || !prints[test].undone[h.resource]
+		}
+	}
+	for test, footprint := range prints {
+		for r := range footprint.uses {
+			if changed[r] && test != "" {
+				serial = appendNew(serial, test)
+			}
+		}
+	}
+	if first != nil && len(serial) == len(p.Tests(s.Suite)) {
+		first.Text += ", and no test is independent of such changes"
+		return nil, first
+	}
+	slices.Sort(serial)
+	return serial, nil
+}
+
+// footprints returns the footprint of each test. That of "" is for closures and
+// goroutines from SetupSuite, which run beside the tests.
+func (p *planner) footprints(s *Suite) map[string]*footprint {
+	prints := map[string]*footprint{}
+	for _, e := range p.events(s) {
+		test := e.Scope.Instance.Test
+		if test == "" && (storedScope(e) == nil || e.Scope.Body().Name != "SetupSuite") {
+			continue
+		}
+		if prints[test] == nil {
+			prints[test] = &footprint{
+				uses: map[resource]bool{}, undone: map[resource]bool{},
+				own: map[*types.Var]*types.Var{}, seen: map[*model.Func]bool{},
+			}
+		}
+		p.addEvent(s, prints[test], e)
+	}
+	return prints
+}
+
+func (p *planner) addEvent(s *Suite, f *footprint, e *model.Event) {
+	if _, converted := p.pauseOf(e); e.Method(model.OnT) == "Parallel" && e.Instance.Level == model.TestLevel && !converted {
+		f.add(hazard{at: e, what: "calls Parallel on its T, which Go allows only once"})
+	}
+	p.addEffect(f, e, e, f.shared(s, e))
+	if e.Op == model.Call {
+		p.effects.walk(e.Callee, f.seen, func(inner *model.Event) { p.addEffect(f, e, inner, packageVar(inner)) })
+	}
+}
+
+// addEffect notes what e does, on behalf of the event at in the suite's code.
+func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var) {
+	if e.Once {
+		return
+	}
+	if shared != nil {
+		f.uses[resource{variable: shared}] = true
+		if p.effects.changes(e) {
+			f.add(hazard{at, fmt.Sprintf("changes %s, which all tests share", shared.Name()), resource{variable: shared}})
+		}
+	}
+	if readsProcess(e.Callee) {
+		f.uses[process] = true
+	}
+	if what, r := p.processHazard(e, at.Scope.Body().Kind == model.Hook); what != "" {
+		f.add(hazard{at, what, r})
+	}
+}
+
+func (f *footprint) add(h hazard) {
+	f.hazards = append(f.hazards, h)
+	if h.at.Scope.In(model.Deferred) != nil || h.at.Scope.In(model.Cleanup) != nil {
+		f.undone[h.resource] = true
+	}
+}
+
+// shared returns the variable that e is on, if other tests have it too, or have
+// what it refers to.
+func (f *footprint) shared(s *Suite, e *model.Event) *types.Var {
+	switch {
+	case e.On != model.OnField || s.family.shares(e.Var) || e.Instance.Level == model.SuiteLevel:
+		return e.Var
+	case e.Op == model.Write:
+		f.own[e.Var] = f.origin(e.From, e.Var)
+		return nil
+	case isWrite(e):
+		return nil
+	}
+	return f.origin(e.Var, e.Var)
+}
+
+// origin returns the shared variable whose referent is reached through from, and
+// so also through to. It is nil if there is none.
+func (f *footprint) origin(from, to *types.Var) *types.Var {
+	if origin, isOwn := f.own[from]; isOwn {
+		return origin
+	}
+	if from != to && !model.IsReference(to.Type()) {
+		return nil
+	}
+	return from
+}
+
+func packageVar(e *model.Event) *types.Var {
+	if e.On == model.OnPackage {
+		return e.Var
+	}
+	return nil
+}
+
+// methodOf returns the name of the hook or test that scope belongs to.
+func methodOf(scope *model.Scope) string {
+	for scope.Name == "" {
+		scope = scope.Parent
+	}
+	return scope.Name
+}

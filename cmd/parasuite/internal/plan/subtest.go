@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A Subtest is a call of the Run method. Its callback is a function literal, a
+// method value of Self, or one of the family's threaded closures.
+type Subtest struct {
+	Call *ast.CallExpr
+	Self *types.Var // the instance, whose name the callback's parameter takes
+	// ViaBase reports whether Run would pass a base rather than Self's type.
+	ViaBase bool
+}
+
+// planSubtest plans for the call of Run on m.
+func (p *planner) planSubtest(f *Family, m model.Mention) *Reason {
+	call, self := m.Up().Call(), model.RootVar(m.Pkg.Info, m.Expr)
+	if call == nil || self == nil || p.SuiteOf(self.Type()) == nil || !embeddedOnly(m.Pkg.Info, m.Expr) {
+		return because(m.Expr.Pos(), "Run is not called on the suite's own receiver, so its callback cannot be given the subtest's instance; call s.Run")
+	}
+	if !model.IsReference(self.Type()) {
+		return because(self.Pos(), "%s is a copy of the suite, and runs subtests; make it a pointer", self.Name())
+	}
+	f.Subtests = append(f.Subtests, Subtest{call, self, p.coreDepth(p.SuiteOf(self.Type())) > 1})
+	if reason := p.planCallback(f, m.Pkg.Info, call.Args[len(call.Args)-1], self); reason != nil {
+		return reason
+	}
+	return p.checkEditable(call.Pos())
+}
+
+// embeddedOnly reports whether e is a variable, or its embedded fields.
+func embeddedOnly(info *types.Info, e ast.Expr) bool {
+	if sel, ok := e.(*ast.SelectorExpr); ok {
+		field, ok := info.Uses[sel.Sel].(*types.Var)
+		return ok && field.Embedded() && embeddedOnly(info, sel.X)
+	}
+	_, ok := e.(*ast.Ident)
+	return ok
+}
+
+func (p *planner) planCallback(f *Family, info *types.Info, callback ast.Expr, self *types.Var) *Reason {
+	switch e := callback.(type) {
+	case *ast.FuncLit:
+		return nil
+	case *ast.SelectorExpr:
+		if id, ok := e.X.(*ast.Ident); ok && info.Uses[id] == self && info.Selections[e].Kind() == types.MethodVal {
+			return nil
+		}
+	}
+	if slot := p.SlotOf(info, callback); slot != nil {
+		return p.thread(f, slot)
+	}
+	return because(callback.Pos(), "this callback cannot be given the subtest's instance; write it as a function literal")
+}
+
+// thread plans to pass the instance to the closures in slot.
+func (p *planner) thread(f *Family, slot *model.Slot) *Reason {
+	var selves []*types.Var
+	for _, lit := range slot.Literals {
+		selves = append(selves, lit.Self)
+	}
+	for _, call := range slot.Calls {
+		selves = append(selves, call.Self)
+	}
+	if _, isNamed := slot.Var.Type().(*types.Named); isNamed || !p.samePointer(selves) {
+		return because(slot.Var.Pos(), "the closures in %s run in a subtest, but use the test's instance; give them the suite as a parameter", slot.Var.Name())
+	}
+	f.Threaded = appendNew(f.Threaded, slot)
+	return p.checkEditable(slot.Var.Pos())
+}
+
+// samePointer reports whether all of vars point to one suite.
+func (p *planner) samePointer(vars []*types.Var) bool {
+	return !slices.ContainsFunc(vars, func(v *types.Var) bool {
+		return v == nil || !model.IsReference(v.Type()) || p.SuiteOf(v.Type()) != p.SuiteOf(vars[0].Type())
+	})
+}

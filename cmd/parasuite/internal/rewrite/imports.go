@@ -1,0 +1,164 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
+)
+
+// qualifier returns what goes before one of the library's names at pos, and
+// sees to it that the library is imported.
+func (f *File) qualifier(pos token.Pos) string {
+	if spec := f.importOf(string(model.Parasuite)); spec != nil {
+		name := importName(spec, "suite")
+		if name == "." {
+			return ""
+		} else if _, visible := f.lookup(name, pos).(*types.PkgName); visible {
+			return name + "."
+		}
+	}
+	if len(f.library) == 0 {
+		f.library = []string{f.preferredName()}
+	}
+	if !slices.ContainsFunc(f.library, f.freeAt(pos)) {
+		f.library = append(f.library, numbered("parasuite", f.freeAt(pos)))
+	}
+	return f.library[slices.IndexFunc(f.library, f.freeAt(pos))] + "."
+}
+
+// preferredName returns a name for the library that is free wherever it takes
+// testify's place. Editors find a suite only if that name is suite.
+func (f *File) preferredName() string {
+	free := func(name string) bool {
+		for id := range f.claimed {
+			if !f.freeAt(id.Pos())(name) {
+				return false
+			}
+		}
+		return f.freeAt(f.Syntax.Name.End())(name)
+	}
+	if free("suite") {
+		return "suite"
+	}
+	return numbered("parasuite", free)
+}
+
+func (f *File) freeAt(pos token.Pos) func(name string) bool {
+	return func(name string) bool {
+		obj := f.lookup(name, pos)
+		pkg, ok := obj.(*types.PkgName)
+		return obj == nil || ok && pkg.Imported().Path() == string(model.Testify) && !f.usesTestify()
+	}
+}
+
+// usesTestify reports whether anything from testify's package will remain.
+func (f *File) usesTestify() bool {
+	if f.remaining == nil {
+		f.remaining = new(slices.ContainsFunc(f.testifyNames(f.Syntax), func(ref reference) bool { return !f.claimed[ref.name] }))
+	}
+	return *f.remaining
+}
+
+func (f *File) importOf(path string) *ast.ImportSpec {
+	for _, spec := range f.Syntax.Imports {
+		if quoted, _ := strconv.Unquote(spec.Path.Value); quoted == path && importName(spec, "") != "_" {
+			return spec
+		}
+	}
+	return nil
+}
+
+func importName(spec *ast.ImportSpec, declared string) string {
+	if spec.Name == nil {
+		return declared
+	}
+	return spec.Name.Name
+}
+
+// keepEditorImports keeps testify's package imported, once, by the tests of
+// each package: VS Code offers to run a suite's methods only if it is.
+func (r *rewriter) keepEditorImports(families []*plan.Family) {
+	for _, f := range families {
+		for _, s := range f.Suites {
+			for _, entry := range s.Entries {
+				if f.Moves() && isTestFile(r.at(entry.Call)) && !slices.ContainsFunc(entry.Pkg.Files, r.showsTestify) {
+					r.at(entry.Call).keepTestify = true
+				}
+			}
+		}
+	}
+}
+
+func (r *rewriter) showsTestify(syntax *ast.File) bool {
+	f := r.at(syntax)
+	blank := slices.ContainsFunc(syntax.Imports, func(spec *ast.ImportSpec) bool {
+		return importName(spec, "") == "_" && spec.Path.Value == strconv.Quote(string(model.Testify))
+	})
+	return isTestFile(f) && (f.keepTestify || blank || f.usesTestify())
+}
+
+func isTestFile(f *File) bool { return strings.HasSuffix(f.Name, "_test.go") }
+
+func (f *File) editImports() {
+	var specs []string
+	for _, name := range f.library {
+		specs = append(specs, strings.TrimPrefix(name+" "+strconv.Quote(string(model.Parasuite)), "suite "))
+	}
+	if f.keepTestify {
+		specs = append(specs, "_ "+strconv.Quote(string(model.Testify)))
+	}
+	switch old := f.importOf(string(model.Testify)); {
+	case old != nil && len(f.claimed) > 0 && !f.usesTestify():
+		f.replaceImport(old, specs)
+	case len(specs) == 0:
+	case old != nil:
+		f.addImports(old, "\n", specs)
+	case len(f.Syntax.Imports) == 0:
+		f.insert(f.lineEnd(f.Syntax.Name.End()), "\n\nimport "+strings.Join(specs, "\nimport "))
+	default:
+		last := f.Syntax.Imports[len(f.Syntax.Imports)-1]
+		if strings.Contains(last.Path.Value, ".") {
+			f.addImports(last, "\n", specs)
+		} else {
+			f.addImports(last, "\n\n", specs) // Not among the standard library.
+		}
+	}
+}
+
+func (f *File) replaceImport(old *ast.ImportSpec, specs []string) {
+	if len(specs) == 0 {
+		if decl := f.declOf(old.Pos()).(*ast.GenDecl); decl.Lparen.IsValid() {
+			f.removeLine(old.Pos(), old.End())
+		} else {
+			f.removeLine(decl.Pos(), decl.End())
+		}
+		return
+	}
+	f.replace(old.Pos(), old.End(), specs[0])
+	if len(specs) > 1 {
+		f.addImports(old, "\n", specs[1:])
+	}
+}
+
+// addImports puts specs after an import, with gap between.
+func (f *File) addImports(after *ast.ImportSpec, gap string, specs []string) {
+	text := gap + strings.Join(specs, "\n")
+	if !f.declOf(after.Pos()).(*ast.GenDecl).Lparen.IsValid() {
+		f.insert(after.Pos(), "(\n")
+		text += "\n)"
+	}
+	f.insert(f.lineEnd(after.End()), text)
+}
+
+// removeLine removes a part of a list, with what separates it from the next.
+func (f *File) removeLine(pos, end token.Pos) {
+	rest := f.between(end, f.Syntax.FileEnd)
+	after := strings.TrimPrefix(strings.TrimLeft(rest, " \t;\r"), "\n")
+	f.replace(pos, end+token.Pos(len(rest)-len(after)), "")
+}

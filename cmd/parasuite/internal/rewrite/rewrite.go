@@ -1,0 +1,72 @@
+// Package rewrite turns plans into edits of source text. It edits text rather
+// than syntax trees, so that comments and layout stay as they are.
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
+)
+
+type rewriter struct {
+	*model.Program
+	ws    *load.Workspace
+	files map[*load.File]*File
+}
+
+// Files returns the files that the families' plans change, by name.
+func Files(ws *load.Workspace, families []*plan.Family) map[string]*File {
+	r := &rewriter{Program: ws.Program, ws: ws, files: map[*load.File]*File{}}
+	// What a file still needs of testify decides what it can call the library.
+	for _, f := range families {
+		if f.Moves() {
+			r.claimReferences(f)
+		}
+	}
+	for _, f := range families {
+		if f.Left == nil {
+			r.family(f)
+		}
+	}
+	r.keepEditorImports(families)
+	changed := map[string]*File{}
+	for _, file := range r.files {
+		if file.editImports(); len(file.edits) > 0 {
+			changed[file.Name] = file
+		}
+	}
+	return changed
+}
+
+func (r *rewriter) family(f *plan.Family) {
+	if f.Moves() {
+		r.switchLibrary(f, r.globals(f))
+	}
+	for _, sub := range f.Subtests {
+		r.subtest(sub)
+	}
+	for _, slot := range f.Threaded {
+		r.thread(slot)
+	}
+	r.options(f)
+	for _, s := range f.Suites {
+		for _, d := range s.Defers {
+			r.deferToCleanup(d)
+		}
+		for _, pause := range s.Pauses {
+			r.at(pause.T).replace(pause.T.Fun.(*ast.SelectorExpr).X.End(), pause.T.End(), "")
+		}
+	}
+}
+
+// at returns the file that holds node.
+func (r *rewriter) at(node interface{ Pos() token.Pos }) *File {
+	source := r.ws.File(node.Pos())
+	if r.files[source] == nil {
+		r.files[source] = &File{File: source, claimed: map[*ast.Ident]bool{}}
+	}
+	return r.files[source]
+}

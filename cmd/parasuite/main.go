@@ -1,0 +1,67 @@
+// Parasuite finds what makes a test suite unsafe to run in parallel, and moves
+// testify's suites to github.com/parasuite/parasuite/suite.
+//
+// Usage:
+//
+//	parasuite vet [-fix] [-json] [-tags list] [packages]
+//	parasuite migrate [-parallel] [-diff] [-tags list] [packages]
+//
+// The exit status is 0 if there is nothing to report, 1 if there are findings
+// or suites were left, and 2 for bad usage or packages that do not load.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/migrate"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/vet"
+)
+
+const usage = `Parasuite makes test suites safe to run in parallel.
+
+usage: parasuite <command> [flags] [packages]
+
+The commands are:
+
+	migrate  move testify suites to parasuite
+	vet      report what makes a suite unsafe in parallel
+
+Run "parasuite <command> -h" for a command's flags.
+`
+
+var commands = map[string]func(args []string) int{
+	"migrate": migrate.Main,
+	"vet":     vet.Main,
+}
+
+func main() {
+	if vet.IsVetTool(os.Args[1:]) {
+		vet.VetTool() // It exits.
+	}
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	if len(args) == 0 {
+		fmt.Fprint(os.Stderr, usage)
+		return 2
+	}
+	if command := commands[args[0]]; command != nil {
+		return command(args[1:])
+	}
+	switch args[0] {
+	case "help", "-h", "-help", "--help":
+		return help(args[1:])
+	}
+	fmt.Fprintf(os.Stderr, "parasuite: unknown command %q\n\n%s", args[0], usage)
+	return 2
+}
+
+func help(topics []string) int {
+	if len(topics) > 0 {
+		return run([]string{topics[0], "-h"})
+	}
+	fmt.Print(usage)
+	return 0
+}
