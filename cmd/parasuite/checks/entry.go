@@ -1,0 +1,42 @@
+package checks
+
+import (
+	"go/ast"
+	"iter"
+	"slices"
+
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// entryFuncs yields the function that makes the call e and, for as long as
+// that is a callback of T.Run, the function around it.
+func (p *pass) entryFuncs(e *model.Entry) iter.Seq[inspector.Cursor] {
+	return func(yield func(inspector.Cursor) bool) {
+		fn := function(p.cursor(e.Call))
+		for yield(fn) && p.calls(fn.Parent().Node(), "(*testing.T).Run") {
+			fn = function(fn)
+		}
+	}
+}
+
+// isParallelFunc reports whether fn calls T.Parallel whatever happens.
+func (p *pass) isParallelFunc(fn inspector.Cursor) bool {
+	body, _ := fn.LastChild()
+	block, ok := body.Node().(*ast.BlockStmt)
+	return ok && slices.ContainsFunc(block.List, func(stmt ast.Stmt) bool {
+		call, ok := stmt.(*ast.ExprStmt)
+		return ok && p.calls(call.X, "(*testing.T).Parallel")
+	})
+}
+
+// parallelEntry returns the name of a function that runs s in a parallel test, or "".
+func (p *pass) parallelEntry(s *model.Suite) string {
+	for _, e := range s.Entries {
+		if decl, ok := e.Stack[1].(*ast.FuncDecl); ok && slices.ContainsFunc(slices.Collect(p.entryFuncs(e)), p.isParallelFunc) {
+			return decl.Name.Name
+		}
+	}
+	return ""
+}

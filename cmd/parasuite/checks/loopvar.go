@@ -1,0 +1,86 @@
+package checks
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"go/version"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+var loopVar = newAnalyzer("loopvar", `report loop variables in parallel subtests before Go 1.22
+
+In a file whose language version is below 1.22, all turns of a loop share its
+variables, and the loop has ended by the time a parallel subtest resumes.`, checkLoopVar)
+
+func checkLoopVar(p *pass, r *run) {
+	for _, t := range r.tests {
+		if lit := t.callback(); lit != nil && t.pause != nil && p.sharesLoopVars(lit) {
+			at := p.cursor(lit)
+			for loop := range at.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+				if function(loop) == function(at) {
+					p.checkLoop(r, t, loop)
+				}
+			}
+		}
+	}
+}
+
+func (p *pass) sharesLoopVars(node ast.Node) bool {
+	v := cmp.Or(p.file(node).GoVersion, p.Pkg.GoVersion())
+	return version.IsValid(v) && version.Compare(v, "go1.22") < 0
+}
+
+// checkLoop reports the first late use that t makes of each variable of loop.
+func (p *pass) checkLoop(r *run, t *test, loop inspector.Cursor) {
+	scope, seen := p.scope(loop.Node().Pos()), map[*types.Var]bool{}
+	for id := range all[*ast.Ident](t.callback()) {
+		if v := p.variable(id); v != nil && v.Parent() == scope && !seen[v] && runsAfterPause(r, t, id) {
+			seen[v] = true
+			p.report(id, p.copyInLoop(v, loop),
+				"before Go 1.22, a parallel subtest sees only the last value of %[1]s: copy it in the loop with %[1]s := %[1]s", v.Name())
+		}
+	}
+}
+
+// runsAfterPause reports whether t has paused when it comes to node, in its callback.
+func runsAfterPause(r *run, t *test, node ast.Node) bool {
+	if hook := t.pause.Scope.Body(); hook.Kind == model.Hook && hook.Instance == t.instance {
+		return true
+	}
+	return node.Pos() > t.pause.site().End() || slices.ContainsFunc(r.steps, func(s *step) bool {
+		return s.test == t && s.Op == model.Enter && s.Scope.Kind == model.Cleanup && isInLiteral(node, s.Node)
+	})
+}
+
+func isInLiteral(node, call ast.Node) bool {
+	for lit := range all[*ast.FuncLit](call) {
+		return contains(lit, node)
+	}
+	return false
+}
+
+func (p *pass) copyInLoop(v *types.Var, loop inspector.Cursor) fix {
+	body, _ := loop.LastChild()
+	if p.isAssigned(v, body) || p.declares(body.Node().(*ast.BlockStmt), v.Name()) {
+		return nil
+	}
+	pos := p.startOfBlock(body.Node().(*ast.BlockStmt))
+	return newFix("Copy "+v.Name(), analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(v.Name() + " := " + v.Name() + "\n")})
+}
+
+// startOfBlock returns where a new first statement goes: below a comment on
+// the line of the brace, and above those of the old first statement.
+func (p *pass) startOfBlock(block *ast.BlockStmt) token.Pos {
+	file := p.Fset.File(block.Lbrace)
+	if line := file.PositionFor(block.Lbrace, false).Line; line < file.PositionFor(block.List[0].Pos(), false).Line {
+		return file.LineStart(line + 1)
+	}
+	return block.List[0].Pos()
+}

@@ -1,0 +1,150 @@
+package checks
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"iter"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+const (
+	assertPath  = "github.com/stretchr/testify/assert"
+	requirePath = "github.com/stretchr/testify/require"
+)
+
+func contains(outer, inner ast.Node) bool {
+	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
+}
+
+// all yields the nodes of type N in the tree at root.
+func all[N ast.Node](root ast.Node) iter.Seq[N] {
+	return func(yield func(N) bool) {
+		for node := range ast.Preorder(root) {
+			if n, ok := node.(N); ok && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// cursor finds a node of the package.
+func (p *pass) cursor(node ast.Node) inspector.Cursor {
+	c, _ := p.root.FindNode(node)
+	return c
+}
+
+func (p *pass) file(node ast.Node) (file *ast.File) {
+	for c := range p.cursor(node).Enclosing((*ast.File)(nil)) {
+		file = c.Node().(*ast.File)
+	}
+	return file
+}
+
+// function returns the innermost function declaration or literal around c.
+func function(c inspector.Cursor) inspector.Cursor {
+	for fn := range c.Parent().Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		return fn
+	}
+	return c
+}
+
+func (p *pass) signature(fn ast.Node) *types.Signature {
+	if decl, ok := fn.(*ast.FuncDecl); ok {
+		return p.TypesInfo.TypeOf(decl.Name).(*types.Signature)
+	}
+	return p.TypesInfo.TypeOf(fn.(*ast.FuncLit)).(*types.Signature)
+}
+
+// variable returns the variable that e is the name of, or nil.
+func (p *pass) variable(e ast.Node) *types.Var {
+	id, _ := e.(*ast.Ident)
+	v, _ := p.TypesInfo.ObjectOf(id).(*types.Var)
+	return v
+}
+
+func (p *pass) scope(pos token.Pos) *types.Scope { return p.Pkg.Scope().Innermost(pos) }
+
+// declares reports whether block itself declares name, anywhere in it.
+func (p *pass) declares(block *ast.BlockStmt, name string) bool {
+	return p.scope(block.Lbrace).Lookup(name) != nil
+}
+
+// lookup returns what name would mean at pos, or nil.
+func (p *pass) lookup(name string, pos token.Pos) types.Object {
+	_, obj := p.scope(pos).LookupParent(name, pos)
+	return obj
+}
+
+// isAssigned reports whether the code at root may give v, a variable or a
+// field, a value besides the one that it is declared with.
+func (p *pass) isAssigned(v *types.Var, root inspector.Cursor) bool {
+	for c := range root.Preorder((*ast.Ident)(nil)) {
+		if p.TypesInfo.Uses[c.Node().(*ast.Ident)] == v && isTarget(c) {
+			return true
+		}
+	}
+	return false
+}
+
+func isTarget(name inspector.Cursor) bool {
+	switch name.ParentEdgeKind() {
+	case edge.SelectorExpr_Sel, edge.ParenExpr_X:
+		return isTarget(name.Parent())
+	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value:
+		return true
+	case edge.UnaryExpr_X:
+		return name.Parent().Node().(*ast.UnaryExpr).Op == token.AND
+	}
+	return false
+}
+
+// receiver returns x if node is a call x.M(…), or else nil.
+func receiver(node ast.Node) ast.Expr {
+	if call, ok := node.(*ast.CallExpr); ok {
+		if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
+			return sel.X
+		}
+	}
+	return nil
+}
+
+// instanceOf returns s if node is a call s.T().M(…) on a suite, or else nil.
+func (p *pass) instanceOf(node ast.Node) ast.Expr {
+	if call, ok := receiver(node).(*ast.CallExpr); ok {
+		if fn := model.Callee(p.TypesInfo, call); fn != nil && fn.Name() == "T" && isLibrary(fn) {
+			return receiver(call)
+		}
+	}
+	return nil
+}
+
+// hasLibraryMethod reports whether the named method of t is the library's or
+// testing.T's, and not one that a suite declares or embeds beside it.
+func (p *pass) hasLibraryMethod(t types.Type, name string) bool {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, p.Pkg, name)
+	return isLibrary(obj)
+}
+
+// isLibrary reports whether obj is declared by the library or package testing.
+func isLibrary(obj types.Object) bool {
+	return model.LibraryOf(obj) == model.Parasuite || model.PathOf(obj) == "testing"
+}
+
+func isAssertion(fn *types.Func) bool {
+	return fn != nil && (model.PathOf(fn) == assertPath || model.PathOf(fn) == requirePath)
+}
+
+// calls reports whether node is a call of the function with the given full name.
+func (p *pass) calls(node ast.Node, fullName string) bool {
+	call, ok := node.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	fn := model.Callee(p.TypesInfo, call)
+	return fn != nil && fn.FullName() == fullName
+}

@@ -1,0 +1,17 @@
+// Package base holds suites that others embed, and whose code the checks cannot see from there.
+package base
+
+import "github.com/parasuite/parasuite/suite"
+
+type Plain[T any] struct {
+	*suite.Suite[T, struct{}]
+	Address string
+}
+
+func (s *Plain[T]) SetupTest() { s.Address = "here" }
+
+type Configured[T any] struct{ *suite.Suite[T, struct{}] }
+
+func (*Configured[T]) SuiteOptions() suite.Options {
+	return suite.Options{Inherit: true, Serial: []string{"TestSerial"}}
+}

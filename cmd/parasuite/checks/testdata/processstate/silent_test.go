@@ -1,0 +1,77 @@
+package processstate
+
+import (
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/parasuite/parasuite/suite"
+)
+
+type Silent struct {
+	*suite.Suite[Silent, struct{}]
+}
+
+func TestSilent(t *testing.T) { suite.Run(t, new(Silent)) }
+
+func (s *Silent) TestSequential() {
+	s.Setenv("A", "1")
+	s.Run("a", func(s *Silent) { s.Parallel() })
+}
+
+func (s *Silent) TestRestoredBeforeThePause() {
+	os.Setenv("A", "1")
+	os.Unsetenv("A")
+	s.Parallel()
+}
+
+func (s *Silent) TestEitherOr() {
+	for _, value := range []string{"", "1"} {
+		s.Run(value, func(s *Silent) {
+			if value != "" {
+				s.Setenv("A", value)
+				return
+			}
+			s.Parallel()
+		})
+		s.Run(value, func(s *Silent) {
+			s.parallelUnless(value != "")
+			if value != "" {
+				s.Setenv("A", value)
+			}
+		})
+	}
+}
+
+func (s *Silent) parallelUnless(serial bool) {
+	if serial {
+		return
+	}
+	s.Parallel()
+}
+
+var environment sync.Mutex
+
+type shell struct{}
+
+func (shell) Setenv(_, _ string) {}
+
+func (s *Silent) TestLocked() {
+	s.Parallel()
+	shell{}.Setenv("A", "1")
+	environment.Lock()
+	defer environment.Unlock()
+	os.Setenv("A", "1")
+}
+
+type Computed struct {
+	*suite.Suite[Computed, struct{}]
+}
+
+func TestComputed(t *testing.T) { suite.Run(t, new(Computed)) }
+
+func (*Computed) SuiteOptions() suite.Options {
+	return suite.Options{Parallel: true, Serial: os.Args}
+}
+
+func (s *Computed) TestEnv() { s.Setenv("A", "1") }
