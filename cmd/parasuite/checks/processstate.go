@@ -14,19 +14,18 @@ the functions of package os change them for every test that is running.`, checkP
 
 func checkProcessState(p *pass, r *run) {
 	entry := p.parallelEntry(r.suite)
-	report := func(s *step, effect string) {
-		if remedy := processRemedy(s, entry); remedy != "" && !r.isSelective(s) {
-			p.blame(s, s.Node, nil, "%s %s: %s", calleeText(s.Node), effect, remedy)
-		}
-	}
 	for _, s := range r.steps {
-		if isCheckedChange(s) && s.target == s.test {
-			report(s, "fails in a parallel test")
+		if isCheckedChange(s) && s.target == s.test && !r.isSelective(s) {
+			if remedy := howToAllow(s, entry); remedy != "" {
+				p.blame(s, s.Node, nil, "%s fails in a parallel test: %s", calleeText(s.Node), remedy)
+			}
 		}
 	}
+	// A parallel entry function is not enough here: what runs beside the suite
+	// may have no use for the variable.
 	for _, s := range unguarded(r) {
-		if isRawChange(s) {
-			report(s, "changes the whole process under other parallel tests")
+		if t := s.parallelBelow(r.tests[0]); t != nil && isRawChange(s) && !r.isSelective(s) {
+			p.blame(s, s.Node, nil, "%s changes the whole process under other parallel tests: %s", calleeText(s.Node), t.howToSerialize(s))
 		}
 	}
 }
@@ -41,16 +40,16 @@ func isRawChange(s *step) bool {
 	return s.Op == model.Call && s.Callee != nil && slices.Contains(changes, s.Callee.FullName())
 }
 
-// processRemedy says how to keep s out of a parallel test. It is "" if s is in none.
-func processRemedy(s *step, parallelEntry string) string {
+// howToAllow says how to keep package testing from refusing s. It is "" if it would not.
+func howToAllow(s *step, parallelEntry string) string {
 	if parallelEntry != "" {
 		return "remove the call of Parallel from " + parallelEntry
 	}
 	if t := s.parallelBelow(nil); t != nil {
 		return t.howToSerialize(s)
 	}
-	// Package testing refuses the two calls in either order.
-	if pause := s.test.pause; isCheckedChange(s) && pause != nil && pause.follows(s) {
+	// The two calls are refused in either order.
+	if pause := s.test.pause; pause != nil && pause.follows(s) {
 		return s.test.howToSerialize(s)
 	}
 	return ""

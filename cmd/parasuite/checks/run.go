@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -90,7 +91,7 @@ func (r *run) enter(s *step) {
 	switch scope := s.Scope; {
 	case (scope.Kind == model.Cleanup || scope.Kind == model.Goroutine) && r.lastCall[scope.Site] != nil:
 		s.cause = r.lastCall[scope.Site]
-		s.test = s.cause.target
+		s.test = cmp.Or(s.cause.target, s.cause.test)
 	case scope.Kind == model.PlainSubtest:
 		s.test = r.addTest(&test{parent: r.entered[scope.Parent].test, caller: scope.Parent, plain: true})
 	case scope.Parent != nil && scope.Parent.Instance == scope.Instance:

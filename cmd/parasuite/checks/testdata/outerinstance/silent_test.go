@@ -55,6 +55,7 @@ func (s *Silent) TestPlain() {
 		s.True(true)
 		s.check(t)
 		require.New(t).True(true)
+		s.Cleanup(func() { t.Cleanup(func() { s.Log() }) })
 	})
 }
 

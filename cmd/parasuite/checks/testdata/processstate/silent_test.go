@@ -64,6 +64,8 @@ func (s *Silent) TestLocked() {
 	os.Setenv("A", "1")
 }
 
+func (s *ParallelEntry) TestAloneInItsSuite() { os.Setenv("A", "1") }
+
 type Computed struct {
 	*suite.Suite[Computed, struct{}]
 }
