@@ -4,8 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 
-	"golang.org/x/tools/go/ast/edge"
-
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -20,7 +18,7 @@ func checkDeadContext(p *pass, r *run) {
 		known.note(s)
 		if call, ok := s.Node.(*ast.CallExpr); ok && needsLiveContext(s) && inTeardown(s) {
 			for _, arg := range call.Args {
-				if made := known.origin(arg); made != nil && made.target.within(s.test) {
+				if made := known.origin(ast.Unparen(arg)); made != nil && made.target.within(s.test) {
 					p.reportDeadContext(s, arg, made)
 				}
 			}
@@ -84,14 +82,16 @@ func (c contexts) note(s *step) {
 	}
 }
 
-// constantHolding returns v if node is in "v := node" and v never changes, or else nil.
-func (c contexts) constantHolding(node ast.Node) *types.Var {
+// constantHolding returns the variable that node initializes, if it never changes.
+func (c contexts) constantHolding(node ast.Node) (v *types.Var) {
 	at := c.cursor(node)
-	if at.ParentEdgeKind() != edge.AssignStmt_Rhs {
-		return nil
+	switch parent := at.Parent().Node().(type) {
+	case *ast.AssignStmt:
+		v = c.variable(parent.Lhs[at.ParentEdgeIndex()])
+	case *ast.ValueSpec:
+		v = c.variable(parent.Names[at.ParentEdgeIndex()])
 	}
-	v := c.variable(at.Parent().Node().(*ast.AssignStmt).Lhs[at.ParentEdgeIndex()])
-	if v == nil || v.Pos() < at.Parent().Node().Pos() || v.Kind() != types.LocalVar || c.isAssigned(v, function(at)) {
+	if v == nil || c.isAssigned(v, function(at)) {
 		return nil
 	}
 	return v

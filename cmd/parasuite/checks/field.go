@@ -1,7 +1,10 @@
 package checks
 
 import (
+	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -26,4 +29,49 @@ func setFields(r *run) fieldSet {
 		}
 	}
 	return set
+}
+
+// isSetOutOfSight reports whether code that no trace covers may set v.
+func (p *pass) isSetOutOfSight(v *types.Var) bool {
+	if p.untraced == nil {
+		p.untraced = p.untracedFields()
+	}
+	return v.Pkg() != p.Pkg || p.untraced[v.Pos()]
+}
+
+// untracedFields returns the declarations of the fields that such code mentions.
+func (p *pass) untracedFields() map[token.Pos]bool {
+	traced, fields := p.tracedNames(), map[token.Pos]bool{}
+	for id, obj := range p.TypesInfo.Uses {
+		if v, ok := obj.(*types.Var); ok && v.IsField() && !traced[id] {
+			fields[v.Pos()] = true
+		}
+	}
+	for c := range p.root.Preorder((*ast.CompositeLit)(nil)) {
+		if lit := c.Node().(*ast.CompositeLit); isUnkeyed(lit) {
+			for _, v := range model.Fields(p.TypesInfo.TypeOf(lit)) {
+				fields[v.Pos()] = true
+			}
+		}
+	}
+	return fields
+}
+
+func (p *pass) tracedNames() map[*ast.Ident]bool {
+	names := map[*ast.Ident]bool{}
+	for _, r := range p.runs {
+		for _, s := range r.steps {
+			if sel, ok := s.Node.(*ast.SelectorExpr); ok && s.On == model.OnField {
+				names[sel.Sel] = true
+			}
+		}
+	}
+	return names
+}
+
+func isUnkeyed(lit *ast.CompositeLit) bool {
+	return slices.ContainsFunc(lit.Elts, func(elt ast.Expr) bool {
+		_, keyed := elt.(*ast.KeyValueExpr)
+		return !keyed
+	})
 }

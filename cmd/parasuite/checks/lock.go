@@ -14,9 +14,13 @@ var locking = regexp.MustCompile(`^lock|[^R]Lock|^Lock.|^[Aa]cquire`)
 // To the mutexes that the model tracks it adds everything that might be a
 // lock, and takes that to be held until its test ends.
 func unguarded(r *run) (steps []*step) {
-	guarded := map[*test]bool{}
+	guarded, sends := map[*test]bool{}, map[*model.Scope]*ast.SendStmt{}
 	for _, s := range r.steps {
-		guarded[s.test] = guarded[s.test] || mayKeepLock(s)
+		if s.Op == model.Enter && s.Scope.Func != nil {
+			sends[s.Scope] = first[*ast.SendStmt](s.Scope.Func)
+		} else if send := sends[s.Scope]; send != nil && send.Pos() <= s.Node.Pos() || mayKeepLock(s) {
+			guarded[s.test] = true // A channel that is sent on may be a semaphore.
+		}
 		if !r.runsLocked(s) && s.test.nearest(func(t *test) bool { return guarded[t] }) == nil {
 			steps = append(steps, s)
 		}
@@ -25,11 +29,6 @@ func unguarded(r *run) (steps []*step) {
 }
 
 func mayKeepLock(s *step) bool {
-	if s.Op == model.Enter && s.Scope.Func != nil {
-		for range all[*ast.SendStmt](s.Scope.Func) {
-			return true // The channel may be a semaphore.
-		}
-	}
 	if s.Op != model.Call || s.Callee == nil {
 		return false
 	}

@@ -60,10 +60,8 @@ func runsAfterPause(r *run, t *test, node ast.Node) bool {
 }
 
 func isInLiteral(node, call ast.Node) bool {
-	for lit := range all[*ast.FuncLit](call) {
-		return contains(lit, node)
-	}
-	return false
+	lit := first[*ast.FuncLit](call)
+	return lit != nil && contains(lit, node)
 }
 
 func (p *pass) copyInLoop(v *types.Var, loop inspector.Cursor) fix {

@@ -32,6 +32,14 @@ func all[N ast.Node](root ast.Node) iter.Seq[N] {
 	}
 }
 
+// first returns the first node of type N in the tree at root, or nil.
+func first[N ast.Node](root ast.Node) (none N) {
+	for n := range all[N](root) {
+		return n
+	}
+	return none
+}
+
 // cursor finds a node of the package.
 func (p *pass) cursor(node ast.Node) inspector.Cursor {
 	c, _ := p.root.FindNode(node)

@@ -18,7 +18,7 @@ func checkZeroField(p *pass, r *run) {
 	if !r.options.Known || r.options.Inherit {
 		return
 	}
-	reads := zeroReads(r)
+	reads := p.zeroReads(r)
 	expected := fieldSet{}
 	for _, read := range reads {
 		if p.expectsZero(read.Node) {
@@ -38,10 +38,10 @@ type zeroRead struct {
 	setter *test
 }
 
-func zeroReads(r *run) (reads []zeroRead) {
+func (p *pass) zeroReads(r *run) (reads []zeroRead) {
 	set, assigned := setFields(r), fieldSet{}
 	for _, s := range r.steps {
-		if s.On == model.OnField && (s.Op == model.Write || s.Op == model.Update) && !mayPrecedeRun(r, s) {
+		if s.On == model.OnField && (s.Op == model.Write || s.Op == model.Update) && !p.isZero(s.Value) && !mayPrecedeRun(r, s) {
 			assigned[field{s.target, s.Var}] = true
 		}
 		if s.On == model.OnField && s.Op == model.Read && !set.has(s.target, s.Var) {
@@ -73,7 +73,7 @@ func mayPrecedeRun(r *run, s *step) bool {
 func (p *pass) expectsZero(node ast.Node) bool {
 	switch parent := p.cursor(node).Parent().Node().(type) {
 	case *ast.BinaryExpr:
-		return (parent.Op == token.EQL || parent.Op == token.NEQ) && slices.Contains([]string{"nil", `""`, "0"}, types.ExprString(parent.Y))
+		return (parent.Op == token.EQL || parent.Op == token.NEQ) && p.isZero(parent.Y)
 	case *ast.CallExpr:
 		fn := model.Callee(p.TypesInfo, parent)
 		return isAssertion(fn) && slices.Contains([]string{"Nil", "Nilf", "Zero", "Zerof", "Empty", "Emptyf"}, fn.Name())
@@ -81,49 +81,13 @@ func (p *pass) expectsZero(node ast.Node) bool {
 	return false
 }
 
-// isSetOutOfSight reports whether code that no trace covers may set v.
-func (p *pass) isSetOutOfSight(v *types.Var) bool {
-	if p.untraced == nil {
-		p.untraced = p.untracedFields()
+// isZero reports whether e, which may be nil, spells out a zero value.
+func (p *pass) isZero(e ast.Expr) bool {
+	tv := p.TypesInfo.Types[e]
+	if lit, ok := e.(*ast.CompositeLit); ok {
+		return len(lit.Elts) == 0 && !model.IsReference(tv.Type)
 	}
-	return v.Pkg() != p.Pkg || p.untraced[v.Pos()]
-}
-
-// untracedFields returns the declarations of the fields that such code mentions.
-func (p *pass) untracedFields() map[token.Pos]bool {
-	traced, fields := p.tracedNames(), map[token.Pos]bool{}
-	for id, obj := range p.TypesInfo.Uses {
-		if v, ok := obj.(*types.Var); ok && v.IsField() && !traced[id] {
-			fields[v.Pos()] = true
-		}
-	}
-	for c := range p.root.Preorder((*ast.CompositeLit)(nil)) {
-		if lit := c.Node().(*ast.CompositeLit); isUnkeyed(lit) {
-			for _, v := range model.Fields(p.TypesInfo.TypeOf(lit)) {
-				fields[v.Pos()] = true
-			}
-		}
-	}
-	return fields
-}
-
-func (p *pass) tracedNames() map[*ast.Ident]bool {
-	names := map[*ast.Ident]bool{}
-	for _, r := range p.runs {
-		for _, s := range r.steps {
-			if sel, ok := s.Node.(*ast.SelectorExpr); ok && s.On == model.OnField {
-				names[sel.Sel] = true
-			}
-		}
-	}
-	return names
-}
-
-func isUnkeyed(lit *ast.CompositeLit) bool {
-	return slices.ContainsFunc(lit.Elts, func(elt ast.Expr) bool {
-		_, keyed := elt.(*ast.KeyValueExpr)
-		return !keyed
-	})
+	return tv.IsNil() || tv.Value != nil && slices.Contains([]string{"0", `""`, "false"}, tv.Value.String())
 }
 
 // fieldText spells out the field of s, which the code leaves out if it is embedded.

@@ -48,7 +48,7 @@ func (s *Reported) create() {
 func (s *Reported) TestCleanups() {
 	s.flush()
 	s.create()
-	ctx := s.Context()
+	var ctx = s.Context()
 	s.T().Cleanup(func() { drop(ctx) }) // want `^ctx is already cancelled`
 	s.Cleanup(s.flush)                  // want `reached through s.flush`
 	s.Run("a", func(sub *Reported) {

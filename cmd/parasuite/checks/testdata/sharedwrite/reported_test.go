@@ -71,6 +71,12 @@ func (s *Reported) TestLockReleased() {
 	s.G().count++ // want `is shared`
 }
 
+func (s *Reported) TestSendsLater() {
+	s.Parallel()
+	calls++ // want `calls is shared`
+	turn <- struct{}{}
+}
+
 type ByOption struct {
 	*suite.Suite[ByOption, Globals]
 	inherited, own map[string]bool

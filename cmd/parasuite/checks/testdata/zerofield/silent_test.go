@@ -54,6 +54,23 @@ func (s *Silent) TestTable() {
 	}
 }
 
+type Resets struct {
+	*suite.Suite[Resets, struct{}]
+	n     int
+	name  string
+	done  bool
+	list  []int
+	point struct{ x int }
+}
+
+func TestResets(t *testing.T) { suite.Run(t, new(Resets)) }
+
+func (s *Resets) SetupSuite() {
+	s.n, s.name, s.done, s.list, s.point = 0, "", false, nil, struct{ x int }{}
+}
+
+func (s *Resets) TestAll() { s.Log(s.n, s.name, s.done, s.list, s.point) }
+
 type Inherits struct {
 	*suite.Suite[Inherits, struct{}]
 	n int
