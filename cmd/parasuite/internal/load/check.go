@@ -33,7 +33,6 @@ type checker struct {
 	done     map[string]*types.Package
 	shared   map[string]bool    // by path: the syntax of these is in sources
 	sources  map[string]*source // by file name
-	library  *types.Package     // for files that import it only in an overlay
 	problems []Problem
 }
 
@@ -135,13 +134,10 @@ func (c *checker) checkFiles(pkg *packages.Package) *types.Package {
 
 func newInfo() *types.Info {
 	return &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
-		Implicits:    map[ast.Node]types.Object{},
-		Scopes:       map[ast.Node]*types.Scope{},
-		FileVersions: map[*ast.File]string{},
-		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}
 }
 
@@ -190,11 +186,9 @@ func (i importer) Import(path string) (*types.Package, error) {
 	if pkg := i.from.Imports[path]; pkg != nil {
 		return i.check(pkg), nil
 	}
-	if path == string(model.Parasuite) && i.library != nil {
-		return i.library, nil
+	// An overlay may add an import of any package that has been checked.
+	if pkg := i.done[path]; pkg != nil {
+		return pkg, nil
 	}
-	// A rewrite may add a blank import, which uses nothing of its package.
-	blank := types.NewPackage(path, "_")
-	blank.MarkComplete()
-	return blank, nil
+	return nil, errors.New("no package that was loaded imports it")
 }

@@ -98,7 +98,6 @@ func (w *Workspace) File(pos token.Pos) *File { return w.files[w.Fset.File(pos)]
 // the given contents.
 func (w *Workspace) Check(contents map[string][]byte) []Problem {
 	c := w.checker.withOverlay(w.roots, contents)
-	c.library = w.Library
 	for _, root := range w.roots {
 		c.check(root)
 	}

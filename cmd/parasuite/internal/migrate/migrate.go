@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -70,6 +71,9 @@ func parse(args []string) (*command, error) {
 
 // run returns the number of suites that were left.
 func (c *command) run() (left int, err error) {
+	if i := slices.IndexFunc(c.patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); i >= 0 {
+		return 0, fmt.Errorf("flags go before the packages: %s", c.patterns[i])
+	}
 	ws, families, changes, err := c.prepare()
 	if err != nil {
 		return 0, err

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // use follows an expression whose value goes somewhere unknown.
@@ -103,7 +104,7 @@ func (w *walker) ident(id *ast.Ident) value {
 	if isPackageVar(v) {
 		return value{on: OnPackage, variable: w.Var(v), node: id}
 	}
-	if w.scope.Body().Kind == Outside && w.suite != nil && w.SuiteOf(v.Type()) == w.suite {
+	if w.scope.Body().Kind == Outside && w.suite != nil && slices.Contains(w.suite.withBases(), w.SuiteOf(v.Type())) {
 		return w.self(w.scope.Instance)
 	}
 	return w.lookup(v)
@@ -137,11 +138,11 @@ func (w *walker) field(e ast.Expr, v value, t types.Type, field *types.Var) valu
 		return value{on: OnGlobals, instance: v.instance, variable: w.Var(field), node: e}
 	case v.on != OnSuite:
 		return w.part(v, t)
-	case field.Embedded() && isAssertions(field.Type()):
+	case field.Embedded() && isAssertions(field.Type()) && w.isSuite(t):
 		v.on = OnAssertions
 		w.emit(Select, e, v)
 	case CoreLibrary(t) != "":
-	case field.Embedded() && (CoreLibrary(field.Type()) != "" || w.SuiteOf(field.Type()) != nil || w.isMixin(field.Type())):
+	case field.Embedded() && (w.isSuite(field.Type()) || w.isMixin(field.Type())):
 		v.holder = field.Type()
 	default:
 		v.on, v.variable, v.node = OnField, w.Var(field), e

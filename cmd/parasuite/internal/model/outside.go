@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 )
 
@@ -12,7 +13,7 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 	w, top := p.newWalker(s)
 	var before, after []*Event
 	for _, fn := range p.outside(s) {
-		w.branch(func() { w.run(&Scope{Kind: Outside, Func: fn.Decl, Pkg: fn.Pkg, Instance: top}, nil, nil) })
+		w.outsideRun(fn, top)
 		split := slices.IndexFunc(w.events, func(e *Event) bool { return e.Op == Call && isLibraryFunc(e.Callee, "Run") })
 		if split < 0 {
 			split = len(w.events)
@@ -25,8 +26,19 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 	return slices.Concat(before, w.events, after)
 }
 
-// outside returns the functions that run s, or that have a value of it without
-// being given one.
+func (w *walker) outsideRun(fn Func, top *Instance) {
+	vars := params(fn.Pkg.Info, fn.Decl)
+	args := make([]value, len(vars))
+	for i, v := range vars {
+		if IsNamed(v.Type(), "testing", "T") {
+			args[i] = value{on: OnPlainT, instance: top}
+		}
+	}
+	w.branch(func() { w.run(&Scope{Kind: Outside, Func: fn.Decl, Pkg: fn.Pkg, Instance: top}, nil, args) })
+}
+
+// outside returns the functions that run s, or that have a variable of it or
+// of a base without being given one.
 func (p *Program) outside(s *Suite) []Func {
 	var funcs []Func
 	add := func(pkg *Package, node ast.Node) {
@@ -34,9 +46,9 @@ func (p *Program) outside(s *Suite) []Func {
 			funcs = append(funcs, Func{decl, pkg})
 		}
 	}
-	for _, m := range p.Mentions(s) {
-		if self := p.Self(m.Pkg.Info, m.Stack); self == nil || p.SuiteOf(self.Type()) != s {
-			if len(s.Entries) > 0 && isIdent(m.Expr) && !m.Pkg.Info.Types[m.Expr].IsType() {
+	for _, part := range s.withBases() {
+		for _, m := range p.Mentions(part) {
+			if v := RootVar(m.Pkg.Info, m.Expr); isIdent(m.Expr) && v != nil && v.Kind() == types.LocalVar && !p.isMethodOf(s, m) {
 				add(m.Pkg, m.Decl())
 			}
 		}
@@ -45,6 +57,11 @@ func (p *Program) outside(s *Suite) []Func {
 		add(entry.Pkg, entry.Stack[1])
 	}
 	return funcs
+}
+
+func (p *Program) isMethodOf(s *Suite, m Mention) bool {
+	self := p.Self(m.Pkg.Info, m.Stack)
+	return self != nil && slices.Contains(s.withBases(), p.SuiteOf(self.Type()))
 }
 
 // TraceFunc lists what fn itself does, with no suite in view. No call of

@@ -79,6 +79,17 @@ func (p *Program) indexSuite(pkg *Package, spec *ast.TypeSpec) {
 // Name returns the name of the suite's type.
 func (s *Suite) Name() string { return s.Obj.Name() }
 
+func (s *Suite) withBases() []*Suite {
+	all := []*Suite{s}
+	for _, base := range s.Bases {
+		all = append(all, base.withBases()...)
+	}
+	return all
+}
+
+// isSuite reports whether t is, or points to, a suite or a library's Suite.
+func (p *Program) isSuite(t types.Type) bool { return CoreLibrary(t) != "" || p.SuiteOf(t) != nil }
+
 // Method returns the exported method of s with the given name, or nil.
 func (p *Program) Method(s *Suite, name string) *Method {
 	obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, s.Obj.Pkg(), name)

@@ -68,7 +68,7 @@ func IsReference(t types.Type) bool {
 }
 
 func isAssertions(t types.Type) bool {
-	return IsNamed(t, assertPath, "Assertions") || IsNamed(t, requirePath, "Assertions")
+	return is[*types.Pointer](t) && (IsNamed(t, assertPath, "Assertions") || IsNamed(t, requirePath, "Assertions"))
 }
 
 func isPackageVar(v *types.Var) bool {

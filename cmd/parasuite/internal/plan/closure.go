@@ -1,71 +1,65 @@
 package plan
 
 import (
-	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// checkEscapes requires every use of the instance to be in sight.
-func (p *planner) checkEscapes(s *Suite) *Reason {
-	return firstReason(p.events(s), func(e *model.Event) *Reason {
-		switch {
-		case e.Op == model.Escape && !isHarmless(e):
-			return because(e.Node.Pos(), "the suite's instance is kept or replaced here, where it cannot be followed, and each test will have its own; pass s.T() or the fields that are needed")
-		case isWrite(e) && e.On == model.OnField && e.Op != model.Borrow && onCopy(e):
-			return because(e.Node.Pos(), "this writes to a copy of the suite; make the receiver a pointer")
-		}
-		return nil
-	})
-}
-
-// isHarmless reports whether an escape only takes a new value to Run.
-func isHarmless(e *model.Event) bool {
-	if e.Scope.Kind != model.Outside {
-		return false
-	}
-	if e.Callee != nil {
-		return model.LibraryOf(e.Callee) != ""
-	}
-	for node := range ast.Preorder(e.Scope.Func) {
-		if ret, ok := node.(*ast.ReturnStmt); ok && slices.Contains(ret.Results, e.Node.(ast.Expr)) {
-			return true
-		}
-	}
-	_, isVar := e.Node.(*ast.Ident)
-	return isVar && e.Scope.Pkg.Info.Defs[e.Node.(*ast.Ident)] != nil
-}
-
-func onCopy(e *model.Event) bool {
-	v := model.RootVar(e.Scope.Pkg.Info, e.Node.(ast.Expr))
-	return v != nil && v.Kind() != types.LocalVar && !model.IsReference(v.Type())
-}
-
-// planClosures deals with closures that run in one test but hold the instance
-// of another. In testify they would see the running test through it.
-func (p *planner) planClosures(s *Suite) *Reason {
+// checkStored finds closures that use the instance that made them, and may run
+// during another test. In testify they would see that test through it.
+func (p *planner) checkStored(s *Suite) *Reason {
 	events := p.events(s)
-	lastStart, subtestWrites := map[*model.Instance]int{}, map[*types.Var]bool{}
+	last := lastBelow(events)
+	kept := slices.DeleteFunc(slices.Clone(events), func(e *model.Event) bool { return e.Op != model.Write || !s.family.shares(e.Var) })
 	for i, e := range events {
-		if inst := e.Scope.Instance; inst.Parent != nil {
-			lastStart[inst.Parent] = i
-			subtestWrites[e.Var] = subtestWrites[e.Var] || inst.Level == model.SubtestLevel && isWrite(e)
+		stored := storedScope(e)
+		if stored == nil {
+			continue
 		}
-	}
-	for i, e := range events {
-		if stored := storedScope(e); stored != nil && usesTest(e) && i < lastStart[stored.Instance] {
-			return because(stored.Site.Pos(), "this function may run during a later %s, but would report to the %s that made it; let it record what it sees, and assert on that",
-				levelNames[min(stored.Instance.Level+1, model.SubtestLevel)], levelNames[stored.Instance.Level])
+		level, pos := stored.Instance.Level, stored.Site.Pos()
+		if usesTest(e) && i < last[stored.Instance] {
+			return because(pos, "this function may run during a later %s, but would report to the %s that made it; let it record what it sees, and assert on that",
+				levelNames[min(level+1, model.SubtestLevel)], levelNames[level])
 		}
-		if e.Instance != e.Scope.Instance && (usesTest(e) || isAccess(e) && subtestWrites[e.Var] && !s.family.shares(e.Var)) {
-			if reason := p.threadAround(s.family, e); reason != nil {
-				return reason
-			}
+		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) && assignedBy(kept, pos) {
+			return because(pos, "this function outlives the %s that made it, whose instance it would go on using; make it in SetupSuite", levelNames[level])
 		}
 	}
 	return nil
+}
+
+// lastBelow returns, for each instance, the index of its children's last event.
+func lastBelow(events []*model.Event) map[*model.Instance]int {
+	last := map[*model.Instance]int{}
+	for i, e := range events {
+		last[e.Scope.Instance.Parent] = i
+	}
+	return last
+}
+
+// assignedBy reports whether pos is within the value of one of writes.
+func assignedBy(writes []*model.Event, pos token.Pos) bool {
+	return slices.ContainsFunc(writes, func(e *model.Event) bool { return e.Value != nil && e.Value.Pos() <= pos && pos < e.Value.End() })
+}
+
+// planClosures passes a subtest's instance to the closures that it calls, where
+// the test's instance would not do.
+func (p *planner) planClosures(s *Suite) *Reason {
+	subtestWrites := map[*types.Var]bool{}
+	for _, e := range p.events(s) {
+		if e.Scope.Instance.Level == model.SubtestLevel && isWrite(e) {
+			subtestWrites[e.Var] = !s.family.shares(e.Var)
+		}
+	}
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		if e.Instance != e.Scope.Instance && (usesTest(e) || isAccess(e) && subtestWrites[e.Var]) {
+			return p.threadAround(s.family, e)
+		}
+		return nil
+	})
 }
 
 var levelNames = [...]string{model.SuiteLevel: "suite", model.TestLevel: "test", model.SubtestLevel: "subtest"}

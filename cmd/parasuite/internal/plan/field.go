@@ -11,20 +11,25 @@ import (
 // planFields decides how each field's value reaches the code that reads it: by
 // being the test's own, by Inherit, or by moving to G, where there is only one.
 func (p *planner) planFields(s *Suite) *Reason {
-	reused := reusedValue(s)
-	for _, f := range flows(p.events(s)) {
+	all, last := flows(p.events(s)), lastBelow(p.events(s))
+	s.Inherit = slices.ContainsFunc(all, func(f *flow) bool { return f.divergence() == nil && f.inherited() })
+	return firstReason(all, func(f *flow) *Reason {
 		diverges := f.divergence()
-		if reused != nil && (diverges != nil || f.carried() != nil) {
-			return because(reused.Pos(), "this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
+		if diverges == nil && s.Inherit {
+			diverges = f.racesWithCopy(last)
+		}
+		if reused := reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carried()) {
+			return because(reused[0].Value.Pos(), "this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
 		}
 		if diverges == nil {
-			s.Inherit = s.Inherit || f.inherited()
-		} else if reason := p.share(s.family, f); reason != nil {
+			return nil
+		}
+		if reason := p.share(s.family, f); reason != nil {
 			return because(diverges.Node.Pos(), "%s is shared between tests or subtests, but cannot move to G: %s; set it in SetupTest, or keep it behind a pointer",
 				f.field.Name(), reason.Text)
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (f *Family) shares(v *types.Var) bool {

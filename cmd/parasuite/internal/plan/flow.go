@@ -132,16 +132,28 @@ func (f *flow) inherited() bool {
 	return false
 }
 
-// carried returns a read that, if the same value were run again, would see
-// what a test of the first run wrote.
-func (f *flow) carried() *model.Event {
-	if !slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return isWrite(e) && e.Scope.Instance.Parent != nil }) {
-		return nil
-	}
-	for read, writes := range f.reads {
-		if len(writes) == 0 || !settles(writes[len(writes)-1], read) {
-			return read
+// racesWithCopy returns a write that another goroutine may make while Inherit
+// copies the struct for a child. Its argument is the result of lastBelow.
+func (f *flow) racesWithCopy(parents map[*model.Instance]int) *model.Event {
+	for _, e := range f.accesses {
+		_, copied := parents[e.Scope.Instance]
+		if copied && !e.Scope.InTeardown() && isWrite(e) && (storedScope(e) != nil || e.Op == model.Borrow && e.Callee == nil) {
+			return e
 		}
 	}
 	return nil
+}
+
+// carried reports whether a second run of the same value might read what a test
+// of the first run wrote.
+func (f *flow) carried() bool {
+	if !slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return isWrite(e) && e.Scope.Instance.Parent != nil }) {
+		return false
+	}
+	for read, writes := range f.reads {
+		if len(writes) == 0 || !settles(writes[len(writes)-1], read) {
+			return true
+		}
+	}
+	return false
 }

@@ -90,7 +90,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 func (p *planner) migrate(f *Family) *Reason {
 	checks := []func(*Suite) *Reason{
 		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries,
-		p.checkEscapes, p.checkLifecycle, p.planFields, p.planClosures,
+		p.checkEscapes, p.checkLifecycle, p.planFields, p.checkStored, p.planClosures,
 	}
 	for _, check := range checks {
 		for _, s := range f.Suites {

@@ -24,7 +24,7 @@ func (p *planner) processHazard(e *model.Event, inHook bool) (what string, chang
 		return "", resource{}
 	}
 	switch fn, info := e.Callee, e.Scope.Pkg.Info; {
-	case isFunc(fn, "testing", "Setenv", "Chdir", "AllocsPerRun"):
+	case isFunc(fn, "testing", "Setenv", "Chdir", "AllocsPerRun") || isFunc(fn, string(model.Parasuite), "Setenv", "Chdir"):
 		return "calls " + fn.Name() + ", which Go refuses in a parallel test", resource{}
 	case isFunc(fn, "os", "Setenv", "Unsetenv", "Clearenv", "Chdir"):
 		return "calls os." + fn.Name(), process

@@ -11,28 +11,25 @@ import (
 // checkReuse refuses a value that may be run again on the same test, when its
 // first run has not been torn down.
 func (p *planner) checkReuse(s *Suite) *Reason {
-	reused := reusedValue(s)
-	if reused == nil || firstReason(s.Entries, func(e *model.Entry) *Reason { return p.planEntry(&Suite{}, e, "") }) == nil {
-		return nil
-	}
-	return because(reused.Pos(), "this value may be run again before its first run is torn down; pass a new value each time")
+	return firstReason(reusedEntries(s), func(e *model.Entry) *Reason {
+		if p.planEntry(&Suite{}, e, "") == nil {
+			return nil
+		}
+		return because(e.Value.Pos(), "this value may be run again before its first run is torn down; pass a new value each time")
+	})
 }
 
-// reusedValue returns the argument of a call of Run that may have been run
-// before, or nil.
-func reusedValue(s *Suite) ast.Expr {
-	passed := map[*types.Var]bool{}
-	for _, e := range s.Entries {
+// reusedEntries returns the calls of Run whose value may be run more than once.
+func reusedEntries(s *Suite) []*model.Entry {
+	return slices.DeleteFunc(slices.Clone(s.Entries), func(e *model.Entry) bool {
 		v := model.RootVar(e.Pkg.Info, e.Value)
 		if v == nil {
-			continue
+			return true
 		}
-		if passed[v] || v.Kind() != types.LocalVar || slices.ContainsFunc(e.Stack, func(n ast.Node) bool { return isLoop(n) && v.Pos() < n.Pos() }) {
-			return e.Value
-		}
-		passed[v] = true
-	}
-	return nil
+		repeated := slices.ContainsFunc(e.Stack, func(n ast.Node) bool { return isLoop(n) && v.Pos() < n.Pos() })
+		again := slices.ContainsFunc(s.Entries, func(other *model.Entry) bool { return other != e && model.RootVar(other.Pkg.Info, other.Value) == v })
+		return v.Kind() == types.LocalVar && !repeated && !again
+	})
 }
 
 func isLoop(node ast.Node) bool {

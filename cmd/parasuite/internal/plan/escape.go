@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// checkEscapes requires every use of the instance to be in sight.
+func (p *planner) checkEscapes(s *Suite) *Reason {
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		switch {
+		case e.Op == model.Escape && !p.isHarmless(e):
+			return because(e.Node.Pos(), "the suite's instance is kept or replaced here, where it cannot be followed, and each test will have its own; pass s.T() or the fields that are needed")
+		case isWrite(e) && e.On == model.OnField && e.Op != model.Borrow && onCopy(e):
+			return because(e.Node.Pos(), "this writes to a copy of the suite; make the receiver a pointer")
+		}
+		return nil
+	})
+}
+
+// isHarmless reports whether an escape only takes a new value towards Run.
+func (p *planner) isHarmless(e *model.Event) bool {
+	if !isOutside(e) || e.Callee != nil || e.Scope.Func == nil {
+		return isOutside(e) && model.LibraryOf(e.Callee) != ""
+	}
+	for node := range ast.Preorder(e.Scope.Func) {
+		if slices.Contains(p.passedOn(e.Scope.Pkg.Info, node), e.Node.(ast.Expr)) {
+			return true
+		}
+	}
+	return false
+}
+
+// passedOn returns what node returns, declares, or puts into a suite.
+func (p *planner) passedOn(info *types.Info, node ast.Node) (list []ast.Expr) {
+	switch node := node.(type) {
+	case *ast.ReturnStmt:
+		return node.Results
+	case *ast.Ident:
+		if info.Defs[node] != nil {
+			return []ast.Expr{node}
+		}
+	case *ast.CompositeLit:
+		for i, field := range model.Fields(info.TypeOf(node)) {
+			if value := fieldValue(node, i, field.Name()); value != nil && field.Embedded() && p.SuiteOf(info.TypeOf(node)) != nil {
+				list = append(list, value)
+			}
+		}
+	}
+	return list
+}
+
+// fieldValue returns what lit gives the ith field, of the given name, or nil.
+func fieldValue(lit *ast.CompositeLit, i int, name string) ast.Expr {
+	for j, elt := range lit.Elts {
+		if kv, keyed := elt.(*ast.KeyValueExpr); keyed && types.ExprString(kv.Key) == name {
+			return kv.Value
+		} else if !keyed && i == j {
+			return elt
+		}
+	}
+	return nil
+}
+
+func onCopy(e *model.Event) bool {
+	v := model.RootVar(e.Scope.Pkg.Info, e.Node.(ast.Expr))
+	return v != nil && v.Kind() != types.LocalVar && !model.IsReference(v.Type())
+}
