@@ -91,3 +91,17 @@ func TestByOption(t *testing.T) {
 	defer start()() // want `the suite's parallel tests`
 	suite.Run[ByOption, struct{}](t)
 }
+
+func (s *Reported) TestAddressTaken() {
+	var name string
+	defer os.Remove(name) // want `runs before`
+	s.Log(&name)
+	s.inParallel()
+}
+
+func (s *Reported) TestNoNameForCleanup() {
+	func() {
+		defer start()() // want `: use Cleanup$`
+		s.inParallel()
+	}()
+}

@@ -77,3 +77,16 @@ func (s *Reported) TestPlain() {
 		s.Require().True(true) // want `s.Require\(\).True stops`
 	})
 }
+
+func (s *Reported) TestNamesTaken() {
+	sub, require := 1, 2
+	s.Run("a", func(*Reported) {
+		s.Equal(s.want, sub) // want `s.Equal reports to`
+	})
+	s.T().Run("b", func(t *testing.T) {
+		s.Require().Zero(require) // want `s.Require\(\).Zero stops`
+		s.mustBeZero()            // want `reached through s.mustBeZero`
+	})
+}
+
+func (s *Reported) mustBeZero() { s.Require().Zero(s.want) }

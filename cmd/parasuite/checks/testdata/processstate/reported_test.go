@@ -73,3 +73,13 @@ func (s *ByOption) TestSerial() { s.Setenv("A", "1") }
 func (s *ByOption) TestParallel() {
 	s.Setenv("A", "1") // want `list TestParallel in Options.Serial`
 }
+
+type ParallelSetup struct {
+	*suite.Suite[ParallelSetup, struct{}]
+}
+
+func (s *ParallelSetup) SetupSuite() { s.Parallel() }
+
+func (s *ParallelSetup) TestEnv() {
+	s.Setenv("A", "1") // want `remove the call of Parallel from SetupSuite$`
+}

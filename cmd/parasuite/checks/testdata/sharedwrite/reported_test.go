@@ -12,6 +12,7 @@ import (
 type Globals struct {
 	mu     sync.Mutex
 	once   sync.Once
+	limits struct{ max int }
 	count  int
 	seen   map[string]bool
 	byName map[string]*Globals
@@ -37,6 +38,13 @@ func (s *Reported) TestGlobals() {
 	*g = Globals{}      // want `\*g is shared`
 	s.record()          // want `s.G\(\).count is shared.* \(reported_test.go:\d+, reached through s.record\)$`
 	s.Parent().total++  // want `s.Parent\(\).total is shared`
+}
+
+func (s *Reported) TestPartsAndStatements() {
+	s.Parallel()
+	s.G().limits.max = 1 // want `^s.G\(\).limits.max is shared`
+	defer s.record()     // want `reached through s.record`
+	go s.record()        // want `reached through s.record`
 }
 
 func (s *Reported) TestPackageVariables() {

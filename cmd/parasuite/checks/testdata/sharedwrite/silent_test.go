@@ -64,6 +64,16 @@ func (s *Silent) TestLockedByHelper() {
 	s.G().count++
 }
 
+var guard func(func())
+
+func (s *Silent) TestLockedElsewhere() {
+	s.Parallel()
+	guard(func() { calls++ })
+	s.G().mu.Lock()
+	s.Cleanup(s.G().mu.Unlock)
+	s.Cleanup(func() { calls = 0 })
+}
+
 var turn = make(chan struct{}, 1)
 
 func (s *Silent) TestLockedByChannel() {

@@ -120,3 +120,28 @@ type RunElsewhere struct {
 
 func (s *RunElsewhere) SetupSuite() { s.N = 1 }
 func (s *RunElsewhere) TestN()      { s.Log(s.N) }
+
+type Unkeyed struct {
+	*suite.Suite[Unkeyed, struct{}]
+	n int
+}
+
+func TestUnkeyed(t *testing.T) { suite.Run(t, &Unkeyed{nil, 1}) }
+
+func (s *Unkeyed) SetupSuite() { s.n = 2 }
+func (s *Unkeyed) TestN()      { s.Log(s.n) }
+
+type Prepared struct {
+	*suite.Suite[Prepared, struct{}]
+	n int
+}
+
+func TestPrepared(t *testing.T) {
+	s := new(Prepared)
+	s.reset()
+	suite.Run(t, s)
+}
+
+func (s *Prepared) reset()      { s.n = 1 }
+func (s *Prepared) SetupSuite() { s.reset() }
+func (s *Prepared) TestN()      { s.Log(s.n) }

@@ -1,0 +1,128 @@
+package vet_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The absolute paths of the built command and of the library's module.
+var parasuite, library string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "vet")
+	if err != nil {
+		log.Fatal(err)
+	}
+	parasuite = filepath.Join(dir, "parasuite.exe")
+	library, err = filepath.Abs("../../../..")
+	// A download inside a test would add lines to the output that it compares.
+	err = errors.Join(err, goCommand("build", "-o", parasuite, "../.."), goCommand("-C", cases, "mod", "download"))
+	if err == nil {
+		m.Run()
+	}
+	if err := errors.Join(err, os.RemoveAll(dir)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func goCommand(args ...string) error {
+	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("go %v: %w\n%s", args, err, out)
+	}
+	return nil
+}
+
+// cases is the module with the test cases of the checks.
+const cases = "../../checks/testdata"
+
+// A module is a temporary directory that holds one.
+type module struct {
+	*testing.T
+	dir string
+}
+
+// newModule returns a module that requires the library and holds files.
+func newModule(t *testing.T, files map[string]string) module {
+	t.Helper()
+	m, template := module{t, t.TempDir()}, module{t, cases}
+	m.write("go.mod", template.read("go.mod"))
+	m.write("go.sum", template.read("go.sum"))
+	m.run("go", "mod", "edit", "-replace=github.com/parasuite/parasuite="+library).want(0, "")
+	for name, content := range files {
+		m.write(name, content)
+	}
+	return m
+}
+
+func (m module) must(err error) {
+	m.Helper()
+	if err != nil {
+		m.Fatal(err)
+	}
+}
+
+func (m module) write(name, content string) {
+	m.Helper()
+	name = filepath.Join(m.dir, name)
+	m.must(os.MkdirAll(filepath.Dir(name), fs.ModePerm))
+	m.must(os.WriteFile(name, []byte(content), 0o600))
+}
+
+func (m module) read(name string) string {
+	m.Helper()
+	content, err := os.ReadFile(filepath.Join(m.dir, name))
+	m.must(err)
+	return string(content)
+}
+
+func (m module) wantFile(name, want string) {
+	m.Helper()
+	if got := m.read(name); got != want {
+		m.Errorf("%s is\n%s\nwant\n%s", name, got, want)
+	}
+}
+
+// A result is what a command did.
+type result struct {
+	*testing.T
+	status         int
+	stdout, stderr string
+}
+
+func (m module) vet(args ...string) result {
+	m.Helper()
+	return m.run(parasuite, append([]string{"vet"}, args...)...)
+}
+
+func (m module) run(name string, args ...string) result {
+	m.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(name, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = m.dir, &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		m.Fatal(err)
+	}
+	return result{m.T, cmd.ProcessState.ExitCode(), stdout.String(), filepath.ToSlash(stderr.String())}
+}
+
+func (r result) want(status int, stderr string) {
+	r.Helper()
+	if r.status != status || r.stderr != stderr {
+		r.Errorf("got status %d and\n%s\nwant status %d and\n%s", r.status, r.stderr, status, stderr)
+	}
+}
+
+func (r result) wantPart(status int, part string) {
+	r.Helper()
+	if r.status != status || !strings.Contains(r.stderr, part) {
+		r.Errorf("got status %d and\n%s\nwant status %d and, among other text,\n%s", r.status, r.stderr, status, part)
+	}
+}
