@@ -1,9 +1,11 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"go/version"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -11,6 +13,8 @@ import (
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
+
+const command = "github.com/parasuite/parasuite/cmd/parasuite"
 
 const listMode = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
 	packages.NeedDeps | packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes
@@ -63,6 +67,17 @@ func listModules() ([]string, error) {
 	return strings.Split(strings.TrimSpace(string(out)), "\n"), nil
 }
 
+// checkToolchain explains errors that come from a go command, and so a standard
+// library, newer than the type checker in this program.
+func checkToolchain() error {
+	out, _ := exec.Command("go", "env", "GOVERSION").Output() // No version is older than any.
+	theirs, ours := version.Lang(strings.TrimSpace(string(out))), version.Lang(runtime.Version())
+	if ours == "" || version.Compare(theirs, ours) <= 0 {
+		return nil
+	}
+	return fmt.Errorf("this program was built with %s and cannot read %s code; run:\n\tgo install %s@latest", ours, theirs, command)
+}
+
 func listErrors(pkgs []*packages.Package) (errs []packages.Error) {
 	for pkg := range packages.Postorder(pkgs) {
 		errs = append(errs, pkg.Errors...)
@@ -73,6 +88,9 @@ func listErrors(pkgs []*packages.Package) (errs []packages.Error) {
 func checkListed(pkgs []*packages.Package) error {
 	if errs := listErrors(pkgs); len(errs) > 0 {
 		return notCompiling(errs)
+	}
+	if !slices.ContainsFunc(pkgs, isLocal) {
+		return errors.New("the arguments must name packages of the main module, not files or other modules")
 	}
 	for _, pkg := range pkgs {
 		if v := goVersion(pkg); isLocal(pkg) && v != "" && version.Compare(v, "go1.18") < 0 {

@@ -6,6 +6,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -63,7 +64,7 @@ func Load(patterns []string, tags string, status *progress.Line) (*Workspace, er
 	}
 	w.Library = w.checker.check(library)
 	if problems := w.checker.problems; len(problems) > 0 {
-		return nil, notCompiling(problems)
+		return nil, cmp.Or(checkToolchain(), notCompiling(problems))
 	}
 	w.Program = model.New(w.index()...)
 	return w, nil

@@ -2,14 +2,17 @@
 package migrate
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"maps"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -109,8 +112,13 @@ func (c *command) prepare() (*load.Workspace, []*plan.Family, map[string]change,
 }
 
 func write(changes map[string]change) error {
+	// An interrupt now would part a base from its suites, and the end is near.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	files := map[string][]byte{}
 	for name, c := range changes {
+		if now, err := os.ReadFile(name); err != nil || !bytes.Equal(now, c.before) {
+			return fmt.Errorf("%s changed while it was being migrated; no file was changed", shorten(name))
+		}
 		files[name] = c.after
 	}
 	return textfile.WriteAll(files)

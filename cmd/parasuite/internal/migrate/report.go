@@ -60,6 +60,8 @@ func (r *report) outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
 	}
 	*count++
 	switch {
+	case len(s.Entries) == 0 && !s.IsBase:
+		return s.Obj.Pos(), state + ", but nothing runs it"
 	case len(s.Entries) == 0:
 		return s.Obj.Pos(), state + ", as a base"
 	case s.Sequential != nil:

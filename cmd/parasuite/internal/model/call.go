@@ -24,7 +24,9 @@ func (w *walker) call(call *ast.CallExpr, when func(func())) (result value) {
 	fn := w.callee(call.Fun)
 	args := make([]value, len(call.Args))
 	for i, arg := range call.Args {
-		if w.callbackKind(fn, arg) == Stored {
+		if w.onlyCalls(fn.obj, i) {
+			w.branch(func() { w.invoke(arg) })
+		} else if w.callbackKind(fn, arg) == Stored {
 			args[i] = w.eval(arg)
 		}
 	}

@@ -33,6 +33,36 @@ func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
 	return Stored
 }
 
+// onlyCalls reports whether fn, a function that has no instance, is seen to do
+// nothing with its ith parameter but call it before returning.
+func (p *Program) onlyCalls(fn *types.Func, i int) bool {
+	src := p.Func(fn)
+	if src == nil || i >= fn.Signature().Params().Len() {
+		return false
+	}
+	param := fn.Signature().Params().At(i)
+	if !is[*types.Signature](param.Type()) || p.Self(src.Pkg.Info, []ast.Node{src.Decl}) != nil {
+		return false
+	}
+	only := true
+	ast.PreorderStack(src.Decl.Body, nil, func(node ast.Node, stack []ast.Node) bool {
+		if id, ok := node.(*ast.Ident); ok && src.Pkg.Info.Uses[id] != nil && keyOf(src.Pkg.Info.Uses[id]) == keyOf(param) {
+			call, _ := stack[len(stack)-1].(*ast.CallExpr)
+			only = only && call != nil && call.Fun == id && !slices.ContainsFunc(stack, runsLater)
+		}
+		return only
+	})
+	return only
+}
+
+func runsLater(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.FuncLit, *ast.GoStmt:
+		return true
+	}
+	return false
+}
+
 func isOnceDo(fn *types.Func) bool { return fn.FullName() == "(*sync.Once).Do" }
 
 // callback follows arg, a function that call runs in the given way.

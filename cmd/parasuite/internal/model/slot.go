@@ -2,9 +2,7 @@ package model
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
-	"slices"
 )
 
 // A Slot is a local variable, a parameter or a field of a table that only ever
@@ -16,8 +14,9 @@ type Slot struct {
 	Literals []Use[*ast.FuncLit]
 	Calls    []Use[*ast.CallExpr] // but not those of Run that take the slot as their callback
 
-	run  bool // it is the callback of some Run
-	open bool // it has a use that cannot be followed
+	declared bool // by the program, which therefore holds all its uses
+	run      bool // it is the callback of some Run
+	open     bool // it has a use that cannot be followed
 }
 
 // A Use is a piece of syntax that mentions a [Slot].
@@ -41,7 +40,7 @@ func (p *Program) SlotOf(info *types.Info, e ast.Expr) *Slot {
 }
 
 func (s *Slot) closed() bool {
-	return s != nil && !s.open && len(s.Literals) > 0 && (s.run || len(s.Calls) > 0)
+	return s != nil && s.declared && !s.open && len(s.Literals) > 0 && (s.run || len(s.Calls) > 0)
 }
 
 // slot returns the record of obj, which is discarded unless obj is a variable
@@ -52,15 +51,9 @@ func (p *Program) slot(obj types.Object) *Slot {
 		return &Slot{open: true}
 	}
 	if p.slots[keyOf(v)] == nil {
-		p.slots[keyOf(v)] = &Slot{Var: v, open: !p.holds(v.Pos()) || isPackageVar(v)}
+		p.slots[keyOf(v)] = &Slot{Var: v, open: isPackageVar(v)}
 	}
 	return p.slots[keyOf(v)]
-}
-
-func (p *Program) holds(pos token.Pos) bool {
-	return slices.ContainsFunc(p.Packages, func(pkg *Package) bool {
-		return slices.ContainsFunc(pkg.Files, func(f *ast.File) bool { return f.FileStart <= pos && pos < f.FileEnd })
-	})
 }
 
 // A slotIndexer records the uses of slots in one file.
@@ -98,9 +91,9 @@ func (x *slotIndexer) visit(node ast.Node) {
 		x.mention(node.X)
 		x.mention(node.Y)
 	case *ast.Ident:
-		if !x.known[node] {
-			x.slot(x.pkg.Info.ObjectOf(node)).open = true
-		}
+		slot := x.slot(x.pkg.Info.ObjectOf(node))
+		slot.declared = slot.declared || x.pkg.Info.Defs[node] != nil
+		slot.open = slot.open || !x.known[node]
 	}
 }
 

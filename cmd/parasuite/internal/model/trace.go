@@ -32,6 +32,10 @@ func (w *walker) suiteRun(top *Instance) {
 	w.hook(top, "HandleStats")
 }
 
+// maxEvents is where a trace stops following calls, and counts them as escapes.
+// Helpers that each call the next one twice would double it at every step.
+const maxEvents = 1_000_000
+
 // A walker produces a trace.
 type walker struct {
 	*Program
@@ -152,6 +156,10 @@ func (w *walker) run(scope *Scope, env *binding, args []value) {
 		if outer.Func == scope.Func {
 			return
 		}
+	}
+	if scope.Kind == Helper && len(w.events) > maxEvents {
+		w.emit(Escape, scope.Site, value{on: OnSuite, instance: w.scope.Instance})
+		return
 	}
 	block, locks, skipped := w.block, w.locks, w.skipped
 	w.within(scope, func() {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -24,7 +23,8 @@ func (p *planner) checkStored(s *Suite) *Reason {
 			return because(pos, "this function may run during a later %s, but would report to the %s that made it; let it record what it sees, and assert on that",
 				levelNames[min(level+1, model.SubtestLevel)], levelNames[level])
 		}
-		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) && assignedBy(kept, pos) {
+		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) &&
+			slices.ContainsFunc(kept, func(write *model.Event) bool { return assigns(write, pos) }) {
 			return because(pos, "this function outlives the %s that made it, whose instance it would go on using; make it in SetupSuite", levelNames[level])
 		}
 	}
@@ -38,11 +38,6 @@ func lastBelow(events []*model.Event) map[*model.Instance]int {
 		last[e.Scope.Instance.Parent] = i
 	}
 	return last
-}
-
-// assignedBy reports whether pos is within the value of one of writes.
-func assignedBy(writes []*model.Event, pos token.Pos) bool {
-	return slices.ContainsFunc(writes, func(e *model.Event) bool { return e.Value != nil && e.Value.Pos() <= pos && pos < e.Value.End() })
 }
 
 // planClosures passes a subtest's instance to the closures that it calls, where

@@ -13,7 +13,7 @@ func (p *planner) checkEscapes(s *Suite) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		switch {
 		case e.Op == model.Escape && !p.isHarmless(e):
-			return because(e.Node.Pos(), "the suite's instance is kept or replaced here, where it cannot be followed, and each test will have its own; pass s.T() or the fields that are needed")
+			return because(e.Node.Pos(), "the suite's instance cannot be followed from here, and each test will have its own; pass s.T() or the fields that are needed")
 		case isWrite(e) && e.On == model.OnField && e.Op != model.Borrow && onCopy(e):
 			return because(e.Node.Pos(), "this writes to a copy of the suite; make the receiver a pointer")
 		}

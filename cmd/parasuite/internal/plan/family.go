@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"go/ast"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -28,6 +29,7 @@ func (g *grouper) add(s *model.Suite) *Family {
 	f := &Family{}
 	for _, base := range s.Bases {
 		f = merge(g.add(base), f)
+		g.planned[base].IsBase = true
 	}
 	if len(s.Bases) == 0 {
 		g.families = append(g.families, f)
@@ -54,11 +56,21 @@ func (p *planner) unmatched(f *Family) bool {
 	})
 }
 
-// checkRun requires a call of Run, since without one nothing is known of what
-// the family does.
-func (p *planner) checkRun(f *Family) *Reason {
-	if slices.ContainsFunc(f.Suites, func(s *Suite) bool { return len(s.Entries) > 0 }) {
+// checkRun requires a call of Run for s, or for a suite that embeds it, since
+// without one nothing is known of what it does. One that is never even made may
+// move with its family.
+func (p *planner) checkRun(s *Suite) *Reason {
+	familyRuns := slices.ContainsFunc(s.family.Suites, func(s *Suite) bool { return len(s.Entries) > 0 })
+	if len(s.Entries) > 0 || familyRuns && (s.IsBase || !slices.ContainsFunc(p.Mentions(s.Suite), makesValue)) {
 		return nil
 	}
-	return because(f.Suites[0].Obj.Pos(), "no call of suite.Run is given a value of this type; pass it to suite.Run directly")
+	return because(s.Obj.Pos(), "no call of suite.Run is given a value of this type; pass it to suite.Run directly")
+}
+
+func makesValue(m model.Mention) bool {
+	switch m.Expr.(type) {
+	case *ast.CompositeLit, *ast.CallExpr:
+		return true
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -33,9 +34,24 @@ func flows(events []*model.Event) []*flow {
 			byField[e.Var] = &flow{field: e.Var}
 			list = append(list, byField[e.Var])
 		}
-		byField[e.Var].accesses = append(byField[e.Var].accesses, e)
+		byField[e.Var].add(e)
 	}
 	return list
+}
+
+// add appends e, but before the accesses of any closure in the value that it
+// assigns: in s.f = New(func() { s.f.Stop() }), the closure means the new f.
+func (f *flow) add(e *model.Event) {
+	i := len(f.accesses)
+	for i > 0 && f.accesses[i-1].Scope.Instance == e.Scope.Instance && storedScope(f.accesses[i-1]) != nil && assigns(e, f.accesses[i-1].Node.Pos()) {
+		i--
+	}
+	f.accesses = slices.Insert(f.accesses, i, e)
+}
+
+// assigns reports whether pos is within the value that e assigns.
+func assigns(e *model.Event, pos token.Pos) bool {
+	return e.Value != nil && e.Value.Pos() <= pos && pos < e.Value.End()
 }
 
 // reads yields each access that depends on the field's value, with the writes

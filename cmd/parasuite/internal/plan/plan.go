@@ -26,6 +26,8 @@ type Family struct {
 // A Suite is the plan for one suite.
 type Suite struct {
 	*model.Suite
+	IsBase bool // another suite embeds it
+
 	Inherit    bool
 	Parallel   bool
 	Serial     []string
@@ -90,7 +92,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 func (p *planner) migrate(f *Family) *Reason {
 	checks := []func(*Suite) *Reason{
 		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries,
-		p.checkEscapes, p.checkLifecycle, p.planFields, p.checkStored, p.planClosures,
+		p.checkEscapes, p.checkLifecycle, p.planFields, p.checkStored, p.planClosures, p.checkRun,
 	}
 	for _, check := range checks {
 		for _, s := range f.Suites {
@@ -100,7 +102,7 @@ func (p *planner) migrate(f *Family) *Reason {
 			}
 		}
 	}
-	return p.checkRun(f)
+	return nil
 }
 
 // events returns what s does when it is run. That is nothing for a mere base.

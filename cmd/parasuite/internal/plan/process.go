@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -69,11 +70,20 @@ func listensOnFixedPort(info *types.Info, fn *types.Func, call *ast.CallExpr) bo
 }
 
 func writesFixedPath(info *types.Info, fn *types.Func, call *ast.CallExpr) bool {
-	if fn.Signature().Recv() != nil || !isFunc(fn, "os", "Create", "Mkdir", "MkdirAll", "Remove", "RemoveAll", "Rename", "WriteFile") {
+	if !changesFile(fn) {
 		return false
 	}
 	_, fixed := constantString(info, call.Args[0])
 	return fixed
+}
+
+func changesFile(fn *types.Func) bool {
+	return isFunc(fn, "io/ioutil", "WriteFile") ||
+		isFunc(fn, "os", "Create", "Mkdir", "MkdirAll", "Remove", "RemoveAll", "Rename", "WriteFile") && fn.Signature().Recv() == nil
+}
+
+func makesTemp(fn *types.Func) bool {
+	return fn != nil && slices.Contains([]string{"TempDir", "TempFile", "MkdirTemp", "CreateTemp"}, fn.Name()) && fn.FullName() != "os.TempDir"
 }
 
 func constantString(info *types.Info, e ast.Expr) (string, bool) {

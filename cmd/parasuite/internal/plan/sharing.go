@@ -30,6 +30,9 @@ type footprint struct {
 	uses    map[resource]bool
 	undone  map[resource]bool // changed by a defer or a cleanup, and so presumably restored
 
+	files   []hazard // changes to files, which are hazards unless it has a temporary one
+	hasTemp bool
+
 	own  map[*types.Var]*types.Var // the fields it has set, with the shared variable each came from
 	seen map[*model.Func]bool
 }
@@ -82,6 +85,11 @@ func (p *planner) footprints(s *Suite) map[string]*footprint {
 		}
 		p.addEvent(s, prints[test], e)
 	}
+	for _, f := range prints {
+		if !f.hasTemp {
+			f.hazards = append(f.hazards, f.files...)
+		}
+	}
 	return prints
 }
 
@@ -111,6 +119,11 @@ func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var)
 	}
 	if what, r := p.processHazard(e, at.Scope.Body().Kind == model.Hook); what != "" {
 		f.add(hazard{at, what, r})
+	}
+	f.hasTemp = f.hasTemp || makesTemp(e.Callee)
+	// Deep in the code under test, most such calls are on paths that are not taken.
+	if e.Op == model.Call && changesFile(e.Callee) && (e == at || e.Scope.Body().Func == p.Func(at.Callee).Decl) {
+		f.files = append(f.files, hazard{at: at, what: "changes a file, but has no temporary directory of its own"})
 	}
 }
 

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,59 +10,6 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
-
-// qualifier returns what goes before one of the library's names at pos, and
-// sees to it that the library is imported.
-func (f *File) qualifier(pos token.Pos) string {
-	if spec := f.importOf(string(model.Parasuite)); spec != nil {
-		name := importName(spec, "suite")
-		if name == "." {
-			return ""
-		} else if _, visible := f.lookup(name, pos).(*types.PkgName); visible {
-			return name + "."
-		}
-	}
-	if len(f.library) == 0 {
-		f.library = []string{f.preferredName()}
-	}
-	if !slices.ContainsFunc(f.library, f.freeAt(pos)) {
-		f.library = append(f.library, numbered("parasuite", f.freeAt(pos)))
-	}
-	return f.library[slices.IndexFunc(f.library, f.freeAt(pos))] + "."
-}
-
-// preferredName returns a name for the library that is free wherever it takes
-// testify's place. Editors find a suite only if that name is suite.
-func (f *File) preferredName() string {
-	free := func(name string) bool {
-		for id := range f.claimed {
-			if !f.freeAt(id.Pos())(name) {
-				return false
-			}
-		}
-		return f.freeAt(f.Syntax.Name.End())(name)
-	}
-	if free("suite") {
-		return "suite"
-	}
-	return numbered("parasuite", free)
-}
-
-func (f *File) freeAt(pos token.Pos) func(name string) bool {
-	return func(name string) bool {
-		obj := f.lookup(name, pos)
-		pkg, ok := obj.(*types.PkgName)
-		return obj == nil || ok && pkg.Imported().Path() == string(model.Testify) && !f.usesTestify()
-	}
-}
-
-// usesTestify reports whether anything from testify's package will remain.
-func (f *File) usesTestify() bool {
-	if f.remaining == nil {
-		f.remaining = new(slices.ContainsFunc(f.testifyNames(f.Syntax), func(ref reference) bool { return !f.claimed[ref.name] }))
-	}
-	return *f.remaining
-}
 
 func (f *File) importOf(path string) *ast.ImportSpec {
 	for _, spec := range f.Syntax.Imports {
