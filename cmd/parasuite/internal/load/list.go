@@ -61,10 +61,16 @@ func listLibrary(cfg *packages.Config) (*packages.Package, error) {
 // go.work file.
 func listModules() ([]string, error) {
 	out, err := exec.Command("go", "list", "-mod=readonly", "-m", "-f={{.Dir}}").Output()
-	if err != nil {
-		return nil, fmt.Errorf("go list -m: %w", err)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return nil, errors.New(strings.TrimSpace(string(exit.Stderr)))
+	} else if err != nil {
+		return nil, err
 	}
-	return strings.Split(strings.TrimSpace(string(out)), "\n"), nil
+	dirs := strings.TrimSpace(string(out))
+	if dirs == "" {
+		return nil, errors.New("there is no go.mod in this directory or above it")
+	}
+	return strings.Split(dirs, "\n"), nil
 }
 
 // checkToolchain explains errors that come from a go command, and so a standard

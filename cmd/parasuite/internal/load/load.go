@@ -48,11 +48,11 @@ type File struct {
 // Load loads the packages that match patterns under the given build tags.
 func Load(patterns []string, tags string, status *progress.Line) (*Workspace, error) {
 	status.Printf("listing packages")
-	roots, library, err := list(patterns, tags)
+	modules, err := listModules()
 	if err != nil {
 		return nil, err
 	}
-	modules, err := listModules()
+	roots, library, err := list(patterns, tags)
 	if err != nil {
 		return nil, err
 	}
