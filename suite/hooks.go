@@ -63,6 +63,8 @@ func (s *scope) Call(hook lifecycle.Hook) {
 	switch hook {
 	case lifecycle.Body:
 		s.body.call(s.run.layout.Part(s.instance, s.part))
+	case lifecycle.SuiteOptions:
+		s.run.options = s.instance.(withOptions).SuiteOptions()
 	case lifecycle.SetupSuite:
 		s.instance.(SetupAllSuite).SetupSuite()
 	case lifecycle.TearDownSuite:

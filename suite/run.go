@@ -96,8 +96,8 @@ func (r *run) adopt(value any) bool {
 }
 
 func (r *run) configure() bool {
-	if s, ok := r.root.instance.(withOptions); ok {
-		r.root.level.Guard(func() { r.options = s.SuiteOptions() })
+	if r.root.Has(lifecycle.SuiteOptions) {
+		r.root.level.Call(lifecycle.SuiteOptions)
 	}
 	return !r.fail(r.options.check(r.layout.Name(), r.tests)...)
 }

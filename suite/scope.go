@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/parasuite/parasuite/internal/lifecycle"
+	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/shape"
 	"github.com/parasuite/parasuite/internal/stack"
 )
@@ -59,7 +60,7 @@ func (s *scope) Begin(t *testing.T) {
 }
 
 func (s *scope) bind(t *testing.T, instance any) {
-	s.instance, s.asserts, s.requires = instance, *assert.New(t), *require.New(t)
+	s.instance, s.asserts, s.requires = instance, *assert.New(report.Assertions{T: t}), *require.New(report.Assertions{T: t})
 	s.handle = handle{Assertions: &s.asserts, testingT: t, scope: s}
 	s.run.layout.Bind(instance, s.handleFor, &s.asserts, &s.requires)
 }

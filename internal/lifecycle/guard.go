@@ -19,12 +19,19 @@ const (
 	reporterName   = "testing.tRunner.func1"
 )
 
-// Guard calls fn as it would a setup hook.
-func (l *Level) Guard(fn func()) { l.guard(fn) }
+// A call is a piece of the user's code: a hook or, without one, fn. Unlike a
+// closure it needs no allocation.
+type call struct {
+	hook Hook
+	fn   func()
+}
+
+// Call calls a hook that no teardown belongs to.
+func (l *Level) Call(hook Hook) { l.guard(call{hook: hook}) }
 
 // guard calls the user's code. If that does not return, neither does guard: it
 // reports what happened and exits the goroutine as t.FailNow or t.SkipNow does.
-func (l *Level) guard(fn func()) {
+func (l *Level) guard(c call) {
 	if get(l, &l.helper) {
 		l.t.Helper() // too dear to call for every test
 	}
@@ -34,7 +41,11 @@ func (l *Level) guard(fn func()) {
 			l.settle(recover())
 		}
 	}()
-	fn()
+	if c.hook != "" {
+		l.script.Call(c.hook)
+	} else {
+		c.fn()
+	}
 	returned = true
 }
 
@@ -77,11 +88,11 @@ func wrongInstance(what string) misuse {
 }
 
 // refuse fails the test that made a call on l from one of l's subtests.
-func (l *Level) refuse(call string) {
+func (l *Level) refuse(method string) {
 	if stack.Current().Has(guardName) {
-		panic(wrongInstance(call))
+		panic(wrongInstance(method))
 	}
-	l.Errorf("%s was called from outside the test's own goroutine: start subtests with Run, and use the subtest's own instance", call)
+	l.Errorf("%s was called from outside the test's own goroutine: start subtests with Run, and use the subtest's own instance", method)
 }
 
 // inSubtest reports whether l's goroutine is waiting for subtests, so that a

@@ -84,7 +84,8 @@ func (l *Level) processConflict(pausing bool) misuse {
 	case culprit == nil || culprit.method == "":
 		return misuse(fmt.Sprintf(problem+"the entry function %s must not be parallel", entry))
 	case culprit.kind == subtestLevel:
-		return misuse(fmt.Sprintf(problem+"do not call Parallel in %s, and list %q in Options.Serial", culprit.t.Name(), culprit.method))
+		return misuse(fmt.Sprintf(problem+"do not call Parallel in %s; listing %q in Options.Serial does not cover its subtests",
+			culprit.t.Name(), culprit.method))
 	}
 	return misuse(fmt.Sprintf(problem+"list %q in Options.Serial", culprit.method))
 }

@@ -8,6 +8,7 @@ type Hook string
 // The hooks.
 const (
 	Body            Hook = "body"
+	SuiteOptions    Hook = "SuiteOptions"
 	SetupSuite      Hook = "SetupSuite"
 	TearDownSuite   Hook = "TearDownSuite"
 	HandleStats     Hook = "HandleStats"
@@ -47,7 +48,7 @@ func (l *Level) play() {
 	for _, s := range stages[l.kind] {
 		l.setUp(s)
 	}
-	l.guard(func() { l.script.Call(Body) })
+	l.Call(Body)
 }
 
 // setUp calls a stage's setup hook and, however that ends, schedules its
@@ -60,7 +61,7 @@ func (l *Level) setUp(s stage) {
 		}
 	}()
 	if l.script.Has(s.setup) {
-		l.guard(func() { l.script.Call(s.setup) })
+		l.Call(s.setup)
 	}
 	returned = true
 }

@@ -14,18 +14,16 @@ func (l *Level) Cleanup(fn func()) {
 	l.expectCleanup()
 	l.t.Cleanup(func() {
 		l.t.Helper()
-		once := fn
+		c := call{fn: fn}
 		fn = nil // t holds on to this closure after it has run
-		l.tearDown(once)
+		l.tearDown(c)
 	})
 }
 
 // schedule registers a teardown hook with t.Cleanup.
 func (l *Level) schedule(hook Hook) {
 	l.expectCleanup()
-	l.t.Cleanup(func() {
-		l.tearDown(func() { l.script.Call(hook) })
-	})
+	l.t.Cleanup(func() { l.tearDown(call{hook: hook}) })
 }
 
 // mark registers a cleanup that does nothing of its own. The level begins to
@@ -52,20 +50,20 @@ func (l *Level) expectCleanup() {
 }
 
 // tearDown runs the user's teardown code from within a cleanup.
-func (l *Level) tearDown(fn func()) {
+func (l *Level) tearDown(c call) {
 	if get(l, &l.helper) {
 		l.t.Helper()
 	}
 	l.beginCleanup()
 	defer l.endCleanup()
 	if l.canExit() {
-		l.guard(fn)
+		l.guard(c)
 		return
 	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		l.guard(fn)
+		l.guard(c)
 	}()
 	<-done
 }

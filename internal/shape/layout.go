@@ -94,7 +94,7 @@ func (l *Layout[H]) resolve(i int, global reflect.Type) error {
 	p, whole := &l.parts[i], l.parts[0].typ
 	t, g := result(p.typ, "Parent"), result(p.typ, "G")
 	if g != global {
-		return fmt.Errorf("%s embeds one Suite that shares a %s and another that shares a %s: give both the same G", whole, global, g)
+		return fmt.Errorf("%s embeds one Suite whose G is %s and another whose G is %s: give both the same", whole, global, g)
 	}
 	for j, outer := range l.parts[:i] {
 		if outer.typ == t && startsWith(p.index, outer.index) {

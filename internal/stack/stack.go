@@ -68,7 +68,8 @@ func (s Stack) Line() Line {
 	return Line{s[0].File, s[0].Line}
 }
 
-// String lists the calls as a traceback does, each on a new line.
+// String lists the calls as a traceback does, each on a new line, and without
+// those of the runtime and package testing.
 func (s Stack) String() string {
 	const most = 100
 	var b strings.Builder
@@ -77,7 +78,9 @@ func (s Stack) String() string {
 			fmt.Fprintf(&b, "\n...%d more calls", len(s)-most)
 			break
 		}
-		fmt.Fprintf(&b, "\n%s(...)\n\t%s:%d", f.Function, f.File, f.Line)
+		if !hasPrefix(f.Function, "runtime.", "testing.") {
+			fmt.Fprintf(&b, "\n%s(...)\n\t%s:%d", f.Function, f.File, f.Line)
+		}
 	}
 	return b.String()
 }
@@ -101,8 +104,11 @@ var moduleDir, standardDir = func() (string, string) {
 
 // isOurs goes by file, because a closure that is inlined into the user's
 // function takes that function's name.
-func isOurs(f runtime.Frame) bool {
-	return hasPrefix(f.File, moduleDir+"/suite/", moduleDir+"/internal/") && !strings.HasSuffix(f.File, "_test.go")
+func isOurs(f runtime.Frame) bool { return IsOurFile(f.File) }
+
+// IsOurFile reports whether file is one of the library's.
+func IsOurFile(file string) bool {
+	return hasPrefix(file, moduleDir+"/suite/", moduleDir+"/internal/") && !strings.HasSuffix(file, "_test.go")
 }
 
 func isUser(f runtime.Frame) bool {

@@ -67,7 +67,7 @@ func interrupt(sig os.Signal) {
 		signal.Stop(process.listener.signals) // the next signal has its usual effect
 	}
 	fmt.Fprintf(os.Stderr, "parasuite: %v: tearing down; a second signal kills\n", sig)
-	process.interrupted = fmt.Sprintf("interrupted by a signal (%v)", sig)
+	process.interrupted = fmt.Sprintf("the run was interrupted (signal: %v)", sig)
 	for w := range process.watches {
 		w.stop(process.interrupted)
 	}

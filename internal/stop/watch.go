@@ -43,6 +43,7 @@ var process = struct {
 func Open(ctx context.Context, test Test, outer *Watch) *Watch {
 	w := &Watch{test: test, outer: outer, failFast: flagValue[bool]("test.failfast")}
 	w.ctx, w.cancel = context.WithCancel(ctx)
+	w.ctx.Done() // makes the channel now, and so not in a synctest bubble
 	process.Lock()
 	defer process.Unlock()
 	process.watches[w] = true

@@ -1,0 +1,66 @@
+// Package work does one piece of work with one framework, and prints its cost.
+// The command in the parent directory runs it, with the suites' methods added.
+package work
+
+import (
+	"flag"
+	"fmt"
+	"runtime"
+	"testing"
+	"time"
+)
+
+var (
+	framework = flag.String("framework", "", "floor, parasuite, testify or ginkgo")
+	methods   = flag.Int("methods", 1, "test methods in a suite")
+	subtests  = flag.Int("subtests", 0, "subtests of a suite's only method")
+	repeat    = flag.Int("repeat", 1, "suites to run")
+	sleep     = flag.Duration("sleep", 0, "length of each setup and each body; makes tests parallel")
+)
+
+// names are those of the methods or subtests.
+var names []string
+
+// hook is every setup hook and body, and teardown every teardown hook.
+func hook() {
+	if *sleep > 0 {
+		time.Sleep(*sleep)
+	}
+}
+
+func teardown() {}
+
+// A generated file fills these with a function for each number of methods.
+var (
+	parasuites = map[int]func(*testing.T){}
+	testifies  = map[int]func(*testing.T){}
+)
+
+func TestWork(t *testing.T) {
+	run := map[string]func(*testing.T){
+		"floor": repeated(floor), "parasuite": repeated(parasuites[*methods]), "testify": repeated(testifies[*methods]), "ginkgo": ginkgoSpecs,
+	}[*framework]
+	if run == nil {
+		t.Skip("run by make bench")
+	}
+	for i := range max(*methods, *subtests) {
+		names = append(names, fmt.Sprintf("Test%05d", i))
+	}
+
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	run(t)
+	elapsed := time.Since(start)
+	runtime.ReadMemStats(&after)
+	fmt.Println("cost:", elapsed.Nanoseconds(), after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc)
+}
+
+func repeated(suite func(*testing.T)) func(*testing.T) {
+	return func(t *testing.T) {
+		for range *repeat {
+			t.Run("suite", suite)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package scenario
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"runtime"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/parasuite/parasuite/internal/testkit/child"
+)
+
+const entry = "TestBatch"
+
+var player = func() *child.Package {
+	_, file, _, _ := runtime.Caller(0)
+	return &child.Package{Dir: filepath.Join(file, "../testdata/player")}
+}()
+
+// Check runs a batch and fails t if it does not do as the model says. The
+// package under test must use [child.Main].
+func Check(t require.TestingT, b Batch) {
+	result, record := b.play(t)
+	require.NotContains(t, "\n"+result.Output, "\npanic: ")
+	require.Empty(t, record.Violations)
+
+	want := b.predict()
+	require.Equal(t, want.status(), result.Status, result.Output)
+	compare(t, b, "events", want.events, record.Events)
+	compare(t, b, "report", want.printed(b.Mode), b.parse(t, result.Output))
+}
+
+// compare shows only one test that differs, with its scenario.
+func compare[V any](t require.TestingT, b Batch, what string, want, got map[string]V) {
+	for _, side := range []map[string]V{want, got} {
+		for name := range side {
+			if !reflect.DeepEqual(want[name], got[name]) {
+				require.Equal(t, want[name], got[name], "the %s of %s, in %s", what, name, b.describe(name))
+			}
+		}
+	}
+}
+
+func (b Batch) describe(name string) []byte {
+	var i int
+	_, _ = fmt.Sscanf(name, entry+"/%d", &i) // the entry itself is shown with the first
+	b.Scenarios = b.Scenarios[i : i+1]
+	text, _ := json.Marshal(b)
+	return text
+}
+
+func (b Batch) play(t require.TestingT) (child.Result, Record) {
+	dir, err := os.MkdirTemp("", "batch")
+	require.NoError(t, err)
+	defer func() { _ = os.RemoveAll(dir) }()
+	input, err := json.Marshal(b.Scenarios)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "scenarios"), input, 0o600))
+
+	result := child.Run(t, dir, b.command(player.Binary(t))...)
+
+	var record Record
+	output, err := os.ReadFile(filepath.Join(dir, "record"))
+	require.NoError(t, err, "the child crashed or hung:\n%s", result.Output)
+	require.NoError(t, json.Unmarshal(output, &record))
+	return result, record
+}
+
+func (b Batch) command(binary string) []string {
+	words := []string{fmt.Sprint("GOMAXPROCS=", b.Procs), "TESTIFY_M=" + b.Keep}
+	switch {
+	case b.Mode == JSON && child.HasGo("go1.20"):
+		words = append(words, "go", "tool", "test2json", binary, "-test.v=test2json")
+	case b.Mode == JSON:
+		words = append(words, "go", "tool", "test2json", binary, "-test.v")
+	default:
+		words = append(words, binary, fmt.Sprint("-test.v=", b.Mode == Verbose))
+	}
+	words = append(words, "-test.timeout=2m", fmt.Sprint("-test.parallel=", b.Parallel), "-testify.x="+b.Drop)
+	if b.Run != "" {
+		words = append(words, "-test.run=//(sub|"+b.Run+")") // SetupSuite may start subtests
+	}
+	if b.Skip != "" {
+		words = append(words, "-test.skip=//("+b.Skip+")")
+	}
+	if b.Shuffle {
+		words = append(words, "-test.shuffle=1")
+	}
+	return words
+}
+
+func (b Batch) parse(t require.TestingT, output string) child.Reports {
+	if b.Mode != JSON {
+		return player.ParseText(output)
+	}
+	reports, err := player.ParseJSON(output)
+	require.NoError(t, err)
+	return reports
+}
+
+func (b Batch) predict() *model {
+	all, selected := &model{events: map[string][]Event{}, reports: child.Reports{}}, b.selected()
+	verdict := "PASS"
+	for i, s := range b.Scenarios {
+		name := fmt.Sprint(entry, "/", i)
+		(&model{s, all.events, all.reports}).runSuite(name, selected, b.Shuffle)
+		if all.reports[name].Verdict == "FAIL" {
+			verdict = "FAIL"
+		}
+	}
+	all.reports[entry] = child.Report{Verdict: verdict}
+	return all
+}
+
+func (b Batch) selected() (methods []string) {
+	matches := func(pattern, name string) bool { return regexp.MustCompile(pattern).MatchString(name) }
+	for _, name := range Methods {
+		dropped := b.Skip != "" && matches(b.Skip, name) || b.Drop != "" && matches(b.Drop, name)
+		if matches(b.Run, name) && matches(b.Keep, name) && !dropped {
+			methods = append(methods, name)
+		}
+	}
+	return methods
+}
+
+func (m *model) status() string {
+	if m.reports[entry].Verdict == "FAIL" {
+		return "exit status 1"
+	}
+	return "exit status 0"
+}
+
+// printed returns the reports that Go shows in a mode.
+func (m *model) printed(mode Mode) map[string]child.Report {
+	shown := child.Reports{}
+	for name, report := range m.reports {
+		if mode != Plain || report.Verdict == "FAIL" {
+			shown[name] = report
+		}
+	}
+	return shown
+}

@@ -1,0 +1,219 @@
+package scenario
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+
+	"github.com/parasuite/parasuite/internal/testkit/child"
+)
+
+// A model says what a scenario must do. It follows docs/lifecycle.md, on one
+// goroutine, and shares no code with the library.
+type model struct {
+	Scenario
+	events  map[string][]Event
+	reports child.Reports
+}
+
+// A test is the model of a suite, test or subtest.
+type test struct {
+	*model
+	name     string
+	parent   *test
+	steps    Level
+	instance string
+
+	todo      []func() // what is left of setup and the body, or of one cleanup
+	cleanups  []func() // each fills todo
+	owed      string   // the teardown hook of the setup hook that is running
+	subtests  []*test
+	messages  []string
+	held      []int
+	below     int
+	unwinding bool
+
+	failed, skipped, cancelled bool
+	serial, parallel, paused   bool
+}
+
+// Lines of the child's source that messages must point to.
+const (
+	atRun      = "‹suite.Run[T, none, P](t, value)›: "
+	atAcquire  = "‹s.Acquire(wanted...)›: "
+	atParallel = "‹s.Parallel()›: "
+)
+
+func (m *model) runSuite(name string, selected []string, shuffled bool) {
+	s := &test{model: m, name: name, steps: m.Suite}
+	switch {
+	case len(selected) == 0:
+		s.log(atRun + "no test of " + suiteTypes[m.Hooks] + " is selected, so no hook runs")
+	default:
+		s.cleanups = append(s.cleanups, func() { s.hook("HandleStats", s.stats()) })
+		s.stage("SetupSuite", "TearDownSuite")
+		s.then(func() { s.runMethods(selected) })
+		s.advance()
+	}
+	if s.failed && shuffled {
+		s.log(atRun + "the tests of " + suiteTypes[m.Hooks] + " were shuffled: replay their order with -testify.seed=1")
+	}
+	s.report()
+}
+
+var suiteTypes = map[Hooks]string{AllHooks: "allHooks", SetupHooks: "setupHooks", TeardownHooks: "teardownHooks", NoHooks: "noHooks"}
+
+func (t *test) runMethods(selected []string) {
+	if len(t.held) > 0 {
+		t.log(fmt.Sprintf(atRun+`limit "%d" is held for the whole suite, so its tests run one by one`, t.held[0]))
+	}
+	for _, name := range selected {
+		m := t.child(name, t.Tests[name])
+		m.serial = strings.Contains(strings.Join(t.Serial, " "), name)
+		if t.Parallel {
+			m.then(m.pauseIfAllowed)
+		}
+		m.stage("SetupTest", "TearDownTest")
+		m.stage("BeforeTest", "AfterTest")
+		m.start()
+	}
+}
+
+func (t *test) runSubtest(steps Level) {
+	if t.unwinding {
+		t.fail(`‹s.Run("sub"+strconv.Itoa(s.level.subtests), func(s *base) {›: ` +
+			"Run was called during teardown, when Go starts no subtests: call it from the test's body")
+		return
+	}
+	sub := t.child(fmt.Sprint("sub", len(t.subtests)+1), steps)
+	sub.stage("SetupSubTest", "TearDownSubTest")
+	sub.start()
+}
+
+func (t *test) child(name string, steps Level) *test {
+	c := &test{model: t.model, name: t.name + "/" + name, parent: t, steps: steps}
+	if t.Inherit {
+		c.instance = t.instance
+	}
+	t.subtests = append(t.subtests, c)
+	return c
+}
+
+func (t *test) then(fn func()) { t.todo = append(t.todo, fn) }
+
+func (t *test) stage(setup, teardown string) {
+	t.then(func() { t.owed = teardown })
+	t.hook(setup, "")
+	t.then(t.settleDebt)
+}
+
+func (t *test) settleDebt() {
+	if teardown := t.owed; teardown != "" {
+		t.cleanups = append(t.cleanups, func() { t.hook(teardown, "") })
+	}
+	t.owed = ""
+}
+
+func (t *test) hook(name, detail string) {
+	setup := strings.HasPrefix(name, "Setup") || name == "BeforeTest"
+	if t.Hooks == AllHooks || t.Hooks == SetupHooks && setup || t.Hooks == TeardownHooks && !setup {
+		t.call(name+detail, t.steps[name])
+	}
+}
+
+func (t *test) call(place string, steps []Step) {
+	t.then(func() { t.note(place) })
+	for i, step := range steps {
+		at, step := fmt.Sprint(place, ".", i), step
+		t.then(func() { t.do(at, step) })
+	}
+	t.then(func() { t.note(place + " returns") })
+}
+
+func (t *test) start() {
+	t.call("Body", t.steps["Body"])
+	t.advance()
+}
+
+// advance runs t until it pauses or has been torn down.
+func (t *test) advance() {
+	t.paused = false
+	if t.drain(); t.paused {
+		return
+	}
+	for _, sub := range t.subtests {
+		if sub.paused {
+			sub.advance()
+		}
+	}
+	t.unwinding, t.cancelled = true, true
+	for len(t.cleanups) > 0 {
+		last := t.cleanups[len(t.cleanups)-1]
+		t.cleanups = t.cleanups[:len(t.cleanups)-1]
+		last()
+		t.drain()
+	}
+	t.report()
+}
+
+func (t *test) drain() {
+	for len(t.todo) > 0 && !t.paused {
+		next := t.todo[0]
+		t.todo = t.todo[1:]
+		next()
+	}
+}
+
+// exit ends the hook, body or cleanup that is running, and all setup after it.
+func (t *test) exit() {
+	t.todo = nil
+	if t.failed {
+		t.settleDebt()
+	}
+	t.owed = ""
+}
+
+func (t *test) note(place string) {
+	e := Event{Place: place, Failed: t.failed, Cancelled: t.Contexts && t.isCancelled(), Below: t.below}
+	if t.instance != t.name {
+		e.Instance, t.instance = t.instance, t.name
+	}
+	t.events[t.name] = append(t.events[t.name], e)
+	for p := t.parent; p != nil; p = p.parent {
+		p.below++
+	}
+}
+
+func (t *test) isCancelled() bool { return t != nil && (t.cancelled || t.parent.isCancelled()) }
+
+func (t *test) log(message string) { t.messages = append(t.messages, message) }
+
+func (t *test) fail(message string) {
+	t.log(message)
+	for ; t != nil; t = t.parent {
+		t.failed = true
+	}
+}
+
+func (t *test) verdict() string {
+	switch {
+	case t.failed:
+		return "FAIL"
+	case t.skipped:
+		return "SKIP"
+	}
+	return "PASS"
+}
+
+func (t *test) report() { t.reports[t.name] = child.Report{Verdict: t.verdict(), Messages: t.messages} }
+
+func (t *test) stats() string {
+	var results []string
+	for _, m := range t.subtests {
+		if name := strings.TrimPrefix(m.name, t.name+"/"); strings.HasPrefix(name, "Test") {
+			results = append(results, name+" "+m.verdict())
+		}
+	}
+	sort.Strings(results)
+	return fmt.Sprint(results)
+}

@@ -1,0 +1,96 @@
+// Package player runs the scenarios in the file "scenarios" as real suites, and
+// writes what it saw to the file "record".
+package player
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/parasuite/parasuite/internal/testkit/scenario"
+	"github.com/parasuite/parasuite/suite"
+)
+
+var (
+	mu     sync.Mutex // guards these, and each level's below
+	record = scenario.Record{Events: map[string][]scenario.Event{}}
+	now    int // counts events
+	holds  []*hold
+)
+
+// A hold is the time from a level's Acquire to its last event.
+type hold struct{ limit, from, to int }
+
+func TestMain(m *testing.M) {
+	before := runtime.NumGoroutine()
+	m.Run()
+	checkGoroutines(before)
+	checkLimits()
+	text, _ := json.Marshal(record)
+	if err := os.WriteFile("record", text, 0o600); err != nil {
+		panic(err)
+	}
+}
+
+func checkGoroutines(want int) {
+	for patience := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > want; time.Sleep(time.Millisecond) {
+		if time.Now().After(patience) {
+			stacks := make([]byte, 1<<14)
+			record.Violations = append(record.Violations, "goroutines leaked:\n"+string(stacks[:runtime.Stack(stacks, true)]))
+			return
+		}
+	}
+}
+
+func checkLimits() {
+	for _, h := range holds {
+		holders := 0
+		for _, other := range holds {
+			if other.limit == h.limit && other.from <= h.from && h.from <= other.to {
+				holders++
+			}
+		}
+		if holders > scenario.LimitSizes[h.limit] {
+			record.Violations = append(record.Violations, fmt.Sprintf("limit %d had %d holders", h.limit, holders))
+		}
+	}
+}
+
+func TestBatch(t *testing.T) {
+	text, err := os.ReadFile("scenarios")
+	require.NoError(t, err)
+	var scenarios []*scenario.Scenario
+	require.NoError(t, json.Unmarshal(text, &scenarios))
+	for i, s := range scenarios {
+		s := s
+		t.Run(strconv.Itoa(i), func(t *testing.T) { play(t, s) })
+	}
+}
+
+func play(t *testing.T, s *scenario.Scenario) {
+	if s.ParallelEntry {
+		t.Parallel()
+	}
+	b := base{scenario: s, levels: &sync.Map{}}
+	switch s.Hooks {
+	case scenario.AllHooks:
+		run(t, &allHooks{setupHooks{b}})
+	case scenario.SetupHooks:
+		run(t, &setupHooks{b})
+	case scenario.TeardownHooks:
+		run(t, &teardownHooks{b})
+	case scenario.NoHooks:
+		run(t, &noHooks{b})
+	}
+}
+
+func run[T any, P suite.Pointer[T, none]](t *testing.T, value P) {
+	suite.Run[T, none, P](t, value)
+}

@@ -1,0 +1,54 @@
+package suite_test
+
+import (
+	"runtime"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/parasuite/parasuite/suite"
+)
+
+type costSuite struct {
+	*suite.Suite[costSuite, none]
+	test    func(*costSuite)
+	fixture *[64]byte
+}
+
+func (s *costSuite) SetupSubTest()    {}
+func (s *costSuite) TearDownSubTest() {}
+func (s *costSuite) TestIt()          { s.test(s) }
+
+// A context, a timer or a goroutine for each test would show here.
+func TestSubtestAllocatesLittleMoreThanTRun(t *testing.T) {
+	plain := testing.AllocsPerRun(200, func() { t.Run("plain", func(t *testing.T) { t.Cleanup(func() {}) }) })
+	var ours float64
+	suite.Run[costSuite, none](t, &costSuite{test: func(s *costSuite) {
+		ours = testing.AllocsPerRun(200, func() { s.Run("plain", func(*costSuite) {}) })
+	}})
+	assert.Greater(t, ours, plain)
+	assert.LessOrEqual(t, ours, plain+4)
+}
+
+// Package testing holds on to a parallel test until its parent ends.
+func TestEndedInstancesAreNotKept(t *testing.T) {
+	var live int32
+	fill := func(s *costSuite) {
+		s.Parallel()
+		s.fixture = new([64]byte)
+		atomic.AddInt32(&live, 1)
+		runtime.SetFinalizer(s.fixture, func(*[64]byte) { atomic.AddInt32(&live, -1) })
+	}
+	t.Cleanup(func() {
+		assert.Eventually(t, func() bool { runtime.GC(); return atomic.LoadInt32(&live) == 0 }, 10*time.Second, time.Millisecond)
+	})
+	suite.Run[costSuite, none](t, &costSuite{test: func(s *costSuite) {
+		fill(s)
+		s.Run("sub", func(s *costSuite) {
+			fill(s)
+			s.Cleanup(func() { s.NotNil(s.Context()) })
+		})
+	}})
+}

@@ -1,0 +1,99 @@
+package suite_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/parasuite/parasuite/internal/testkit/child"
+)
+
+// These tests run the fixtures where no fixed transcript would do.
+
+func TestLimitHoldsAtAnyParallel(t *testing.T) {
+	t.Parallel()
+	for parallel := 1; parallel <= 64; parallel++ {
+		most := 4
+		if parallel < most {
+			most = parallel
+		}
+		output := runFixtures(t, fmt.Sprint("test -run TestLimitAcrossSuites -parallel ", parallel)).Output
+		require.Contains(t, output, fmt.Sprintf("80 in all, at most %d at once, 0 left open\n", most))
+		require.Equal(t, 10, strings.Count(output, "test panicked: with the limit held"))
+	}
+}
+
+func ran(output string) []string {
+	return regexp.MustCompile(`(?m)^\S+: ran$`).FindAllString(output, -1)
+}
+
+func TestRandomOrderReplaysFromTheLoggedFlag(t *testing.T) {
+	t.Parallel()
+	orders := map[string]bool{}
+	for i := 0; i < 10; i++ {
+		shuffled := runFixtures(t, "test -run TestFailingLetters -shuffle on").Output
+		replayed := runFixtures(t, "test -run TestFailingLetters "+regexp.MustCompile(`-testify\.seed=\S+`).FindString(shuffled)).Output
+		require.Len(t, ran(shuffled), 7)
+		require.Equal(t, ran(shuffled), ran(replayed))
+		orders[fmt.Sprint(ran(shuffled))] = true
+	}
+	assert.Greater(t, len(orders), 1, "-shuffle=on always gave one order")
+}
+
+func TestShardsLoseNoNestedTest(t *testing.T) {
+	t.Parallel()
+	var shares []string
+	for i := 1; i <= 3; i++ {
+		shares = append(shares, ran(runFixtures(t, fmt.Sprintf("test -run TestNested$ -shuffle on -testify.shard %d/3", i)).Output)...)
+	}
+	require.Len(t, shares, 6)
+	assert.ElementsMatch(t, ran(runFixtures(t, "test -run TestNested$").Output), shares)
+}
+
+func TestCachedResultDependsOnTheVariables(t *testing.T) {
+	t.Parallel()
+	for _, method := range []string{"TestC", "TestAB"} {
+		output := child.Must(t, fixtures.Dir, "TESTIFY_M="+method, "go", "test", "-vet=off", "-v", "-run", "TestLetters", ".")
+		assert.Equal(t, []string{"TestLetters/" + method + ": ran"}, ran(output))
+	}
+}
+
+func TestFullPath(t *testing.T) {
+	t.Parallel()
+	if !child.HasGo("go1.21") {
+		t.Skip("no -fullpath")
+	}
+	assert.Contains(t, runFixtures(t, "test -run TestPasted -fullpath").Output, "/fixtures/misuse_test.go:")
+	assert.Contains(t, runFixtures(t, "test -run TestPasted").Output, " misuse_test.go:")
+}
+
+var names = &child.Package{Dir: "testdata/names"}
+
+// FuzzPatterns checks that a suite starts just the tests that t.Run would.
+func FuzzPatterns(f *testing.F) {
+	for _, seed := range [][2]string{
+		{"", "/TestA"}, {"/A$/x", ""}, {"/C|/AB", "/B"}, {"/two words/slash/C", ""}, {"///01$", ""}, {"", "///C$"},
+		{"/[/|]|/(A|C)$", ""}, {`/\/|/Ä`, ""}, {"", "/A/x|/A"}, {"", "/A|/A/x"}, {"/[]/]C|/[[:upper:]]$", ""},
+		{"/C#01", ""}, {"/\x01|/C", ""}, {"|", ""}, {"/", "/"}, {"/(?i)testc", ""}, {"/(", ""},
+	} {
+		f.Add(seed[0], seed[1])
+	}
+	binary := names.Binary(f)
+	started := func(t *testing.T, words ...string) []string {
+		return regexp.MustCompile(`(?m)^=== RUN .*`).FindAllString(child.Run(t, ".", words...).Output, -1)
+	}
+	f.Fuzz(func(t *testing.T, run, skip string) {
+		words := []string{binary, "-test.v", "-test.run=" + run}
+		if child.HasGo("go1.20") {
+			words = append(words, "-test.skip="+skip)
+		}
+		if strings.Contains(run+skip, "\x00") {
+			t.Skip("no command line holds this")
+		}
+		assert.Equal(t, started(t, append([]string{"PLAIN=1"}, words...)...), started(t, words...))
+	})
+}
