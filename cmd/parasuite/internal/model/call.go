@@ -84,17 +84,17 @@ func (w *walker) dispatch(call *ast.CallExpr, fn callee, args []value) value {
 	if isLibraryFunc(fn.obj, "Subtest") {
 		fn.recv = args[0]
 	}
-	if !w.follow(call, call.Fun, fn, args) {
-		w.emit(Call, call, fn.recv).Callee = fn.obj
-		w.arguments(call, fn, args)
-		return w.result(fn)
+	if result, followed := w.follow(call, call.Fun, fn, args); followed {
+		return result
 	}
-	return value{}
+	w.emit(Call, call, fn.recv).Callee = fn.obj
+	w.arguments(call, fn, args)
+	return w.result(fn)
 }
 
 // apply follows a call of fn that has no syntax of its own.
 func (w *walker) apply(e ast.Expr, fn callee, args []value) {
-	if !w.follow(e, e, fn, args) {
+	if _, followed := w.follow(e, e, fn, args); !followed {
 		w.emit(Call, e, fn.recv).Callee = fn.obj
 	}
 }
@@ -103,29 +103,30 @@ func (w *walker) apply(e ast.Expr, fn callee, args []value) {
 func (w *walker) invoke(e ast.Expr, args ...value) { w.apply(e, w.callee(e), args) }
 
 // follow walks the body of the function fun, if it is known and of interest.
-func (w *walker) follow(site ast.Node, fun ast.Expr, fn callee, args []value) bool {
+func (w *walker) follow(site ast.Node, fun ast.Expr, fn callee, args []value) (result value, followed bool) {
 	if lit, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
 		w.run(&Scope{Kind: Helper, Site: site, Func: lit}, w.env, args)
-		return true
+		return value{}, true
 	}
 	if slot := w.SlotOf(w.info(), fun); slot != nil {
 		w.followSlot(site, slot, args)
-		return true
+		return value{}, true
 	}
 	src := w.Func(fn.obj)
 	if src == nil || LibraryOf(fn.obj) != "" || spreadsInstance(fn.obj, args) {
-		return false
+		return value{}, false
 	}
 	if sel, ok := ast.Unparen(fun).(*ast.SelectorExpr); ok && w.isMethodValue(sel) {
 		args = slices.Insert(slices.Clone(args), 0, fn.recv)
 	}
 	if !slices.ContainsFunc(args, value.isTest) {
-		return false
+		return value{}, false
 	}
+	scope := &Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}
 	w.emit(Follow, site, fn.recv).Callee = fn.obj
-	w.run(&Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}, nil, args)
+	w.run(scope, nil, args)
 	w.forget(src)
-	return true
+	return scope.result, true
 }
 
 func (w *walker) isMethodValue(e *ast.SelectorExpr) bool {

@@ -146,6 +146,8 @@ type Scope struct {
 	Pkg      *Package  // holds the nodes of the scope's events, but Site is in Parent.Pkg
 	Parent   *Scope    // nil for a test, and for the hooks of a suite or test
 	Instance *Instance // that of the running test or subtest
+
+	result value // something of interest that Func may return
 }
 
 // Outward yields s and then the scopes around it.

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 func (w *walker) stmt(stmt ast.Stmt) {
@@ -16,6 +17,8 @@ func (w *walker) stmt(stmt ast.Stmt) {
 		w.assignStmt(stmt)
 	case *ast.IncDecStmt:
 		w.modify(stmt.X)
+	case *ast.ReturnStmt:
+		w.returnStmt(stmt)
 	case *ast.IfStmt:
 		w.ifStmt(stmt)
 	case *ast.ForStmt:
@@ -35,23 +38,51 @@ func (w *walker) stmt(stmt ast.Stmt) {
 }
 
 func (w *walker) stmts(list []ast.Stmt) {
+	if slices.ContainsFunc(list, isLabeled) && slices.ContainsFunc(list, func(s ast.Stmt) bool { return contains(s, isGoto) }) {
+		w.unordered(list)
+		return
+	}
 	for _, stmt := range list {
 		skipped := w.skipped
 		w.stmt(stmt)
-		if w.skipped != skipped || mayReturn(stmt) {
+		if w.skipped != skipped || contains(stmt, isReturn) {
 			w.block = &Block{Parent: w.block}
 		}
 	}
 }
 
-func mayReturn(stmt ast.Stmt) (found bool) {
+// unordered walks statements of which any may be passed over or repeated.
+func (w *walker) unordered(list []ast.Stmt) {
+	w.nested(&Block{Parent: w.block, Loop: true}, func() {
+		for _, stmt := range list {
+			w.branch(func() { w.stmt(stmt) })
+		}
+	})
+}
+
+// contains reports whether stmt has a matching statement, outside of closures.
+func contains(stmt ast.Stmt, match func(ast.Node) bool) (found bool) {
 	ast.Inspect(stmt, func(node ast.Node) bool {
-		_, isReturn := node.(*ast.ReturnStmt)
 		_, isExpr := node.(ast.Expr)
-		found = found || isReturn
+		found = found || match(node)
 		return !found && !isExpr
 	})
 	return found
+}
+
+func isReturn(node ast.Node) bool {
+	_, ok := node.(*ast.ReturnStmt)
+	return ok
+}
+
+func isLabeled(stmt ast.Stmt) bool {
+	_, ok := stmt.(*ast.LabeledStmt)
+	return ok
+}
+
+func isGoto(node ast.Node) bool {
+	branch, ok := node.(*ast.BranchStmt)
+	return ok && branch.Tok == token.GOTO
 }
 
 // children walks the parts of a node that needs no treatment of its own.
@@ -72,6 +103,15 @@ func (w *walker) children(parent ast.Node) {
 		}
 		return false
 	})
+}
+
+func (w *walker) returnStmt(stmt *ast.ReturnStmt) {
+	for i, result := range stmt.Results {
+		v := w.eval(result)
+		if w.release(result, v); i == 0 && v.on != OnNothing && v.on != OnSuite {
+			w.scope.result = v
+		}
+	}
 }
 
 func (w *walker) ifStmt(stmt *ast.IfStmt) {

@@ -150,12 +150,11 @@ func (s *Scope) node() ast.Node {
 	return s.Func
 }
 
-// run walks the body of scope.Func, unless that would be recursion.
+// run walks the body of scope.Func. Recursion is followed once, which shows
+// what one call leaves for the next.
 func (w *walker) run(scope *Scope, env *binding, args []value) {
-	for outer := range w.scope.Outward() {
-		if outer.Func == scope.Func {
-			return
-		}
+	if w.scope.running(scope.Func) > 1 {
+		return
 	}
 	if scope.Kind == Helper && len(w.events) > maxEvents {
 		w.emit(Escape, scope.Site, value{on: OnSuite, instance: w.scope.Instance})
@@ -177,6 +176,16 @@ func (w *walker) run(scope *Scope, env *binding, args []value) {
 	if scope.Kind != Helper || defersUnlock(scope) {
 		w.locks = locks
 	}
+}
+
+// running counts the calls of fn that have not returned.
+func (s *Scope) running(fn ast.Node) (n int) {
+	for outer := range s.Outward() {
+		if outer.Func == fn {
+			n++
+		}
+	}
+	return n
 }
 
 func body(fn ast.Node) *ast.BlockStmt {

@@ -94,7 +94,7 @@ func (p *planner) checkUndone(s *Suite, e, later *model.Event) *Reason {
 	if !needs {
 		return nil
 	}
-	return because(e.Node.Pos(), "%s would be undone before %s, which may need it; call it in SetupTest", e.Callee.Name(), later.Scope.Body().Name)
+	return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in SetupTest", e.Callee.Name(), later.Scope.Body().Name)
 }
 
 func (p *planner) writes(s *Suite, body *model.Scope, field *types.Var) bool {
