@@ -34,7 +34,8 @@ func newReport(cmd *command, ws *load.Workspace, families []*plan.Family) *repor
 	for _, f := range families {
 		for _, s := range f.Suites {
 			if file := ws.File(s.Obj.Pos()); file != nil && file.Matched {
-				pos, text := r.outcome(f, s)
+				r.count(f, s)
+				pos, text := outcome(f, s)
 				r.lines = append(r.lines, line{ws.Fset.PositionFor(pos, false), s.Name() + ": " + text})
 			}
 		}
@@ -45,35 +46,50 @@ func newReport(cmd *command, ws *load.Workspace, families []*plan.Family) *repor
 	return r
 }
 
-// outcome counts s, and says what became of it and where to look.
-func (r *report) outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
-	if f.Left != nil {
-		r.left++
-		if culprit := f.Left.Suite; culprit != nil && culprit != s && culprit.Spec != nil {
-			return f.Left.Pos, fmt.Sprintf("left with %s: %s", culprit.Name(), f.Left.Text)
-		}
-		return f.Left.Pos, "left: " + f.Left.Text
-	}
-	state, count := "migrated", &r.migrated
-	if !f.Moves() {
-		state, count = "already migrated", &r.already
-	}
-	*count++
+// count adds s to the totals.
+func (r *report) count(f *plan.Family, s *plan.Suite) {
 	switch {
-	case len(s.Entries) == 0 && !s.IsBase:
-		return s.Obj.Pos(), state + ", but nothing runs it"
-	case len(s.Entries) == 0:
-		return s.Obj.Pos(), state + ", as a base"
+	case f.Left != nil:
+		r.left++
+	case f.Moves():
+		r.migrated++
+	default:
+		r.already++
+	}
+	if f.Left == nil && s.Parallel && len(s.Entries) > 0 {
+		r.parallel++
+	}
+}
+
+// outcome says what became of s, and where to look.
+func outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
+	state := "already migrated"
+	if f.Moves() {
+		state = "migrated"
+	}
+	switch left := f.Left; {
+	case left != nil && left.Suite != nil && left.Suite != s && left.Suite.Spec != nil:
+		return left.Pos, fmt.Sprintf("left with %s: %s", left.Suite.Name(), left.Text)
+	case left != nil:
+		return left.Pos, "left: " + left.Text
 	case s.Sequential != nil:
 		return s.Sequential.Pos, state + ", sequential: " + s.Sequential.Text
-	case !s.Parallel:
-		return s.Obj.Pos(), state
 	}
-	r.parallel++
-	if len(s.Serial) > 0 {
-		return s.Obj.Pos(), state + ", parallel except for " + strings.Join(s.Serial, ", ")
+	return s.Obj.Pos(), state + detail(s)
+}
+
+func detail(s *plan.Suite) string {
+	switch {
+	case len(s.Entries) == 0 && s.IsBase:
+		return ", as a base"
+	case len(s.Entries) == 0:
+		return ", but nothing runs it"
+	case s.Parallel && len(s.Serial) > 0:
+		return ", parallel except for " + strings.Join(s.Serial, ", ")
+	case s.Parallel:
+		return ", parallel"
 	}
-	return s.Obj.Pos(), state + ", parallel"
+	return ""
 }
 
 func (r *report) print(w io.Writer) error {

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 )
@@ -89,83 +88,11 @@ func (w *walker) dispatch(call *ast.CallExpr, fn callee, args []value) value {
 	}
 	w.emit(Call, call, fn.recv).Callee = fn.obj
 	w.arguments(call, fn, args)
-	return w.result(fn)
-}
-
-// apply follows a call of fn that has no syntax of its own.
-func (w *walker) apply(e ast.Expr, fn callee, args []value) {
-	if _, followed := w.follow(e, e, fn, args); !followed {
-		w.emit(Call, e, fn.recv).Callee = fn.obj
+	if fn.obj == nil {
+		return value{}
 	}
-}
-
-// invoke follows a call of the function that e denotes, made by other code.
-func (w *walker) invoke(e ast.Expr, args ...value) { w.apply(e, w.callee(e), args) }
-
-// follow walks the body of the function fun, if it is known and of interest.
-func (w *walker) follow(site ast.Node, fun ast.Expr, fn callee, args []value) (result value, followed bool) {
-	if lit, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
-		w.run(&Scope{Kind: Helper, Site: site, Func: lit}, w.env, args)
-		return value{}, true
-	}
-	if slot := w.SlotOf(w.info(), fun); slot != nil {
-		w.followSlot(site, slot, args)
-		return value{}, true
-	}
-	src := w.Func(fn.obj)
-	if src == nil || LibraryOf(fn.obj) != "" || spreadsInstance(fn.obj, args) {
-		return value{}, false
-	}
-	if sel, ok := ast.Unparen(fun).(*ast.SelectorExpr); ok && w.isMethodValue(sel) {
-		args = slices.Insert(slices.Clone(args), 0, fn.recv)
-	}
-	if !slices.ContainsFunc(args, value.isTest) {
-		return value{}, false
-	}
-	scope := &Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}
-	w.emit(Follow, site, fn.recv).Callee = fn.obj
-	w.run(scope, nil, args)
-	w.forget(src)
-	return scope.result, true
-}
-
-func (w *walker) isMethodValue(e *ast.SelectorExpr) bool {
-	sel := w.info().Selections[e]
-	return sel != nil && sel.Kind() == types.MethodVal
-}
-
-// spreadsInstance reports whether the instance is among variadic arguments.
-func spreadsInstance(fn *types.Func, args []value) bool {
-	fixed := min(fn.Signature().Params().Len()-1, len(args))
-	return fn.Signature().Variadic() && slices.ContainsFunc(args[fixed:], func(v value) bool { return v.on == OnSuite })
-}
-
-func (w *walker) followSlot(site ast.Node, slot *Slot, args []value) {
-	for _, lit := range slot.Literals {
-		env, made := w.made[lit.Node]
-		run := func() { w.run(&Scope{Kind: Helper, Site: site, Func: lit.Node, Slot: slot, Pkg: lit.Pkg}, env, args) }
-		switch {
-		case made && slot.Var.Kind() == types.LocalVar && len(slot.Literals) == 1:
-			run()
-		case made || !lit.captures():
-			w.branch(run)
-		}
-	}
-}
-
-// captures reports whether the code is within a function that has an instance,
-// and so belongs to a trace only if that function is part of it.
-func (u Use[N]) captures() bool { return u.Self != nil }
-
-// forget drops the literals that were passed to a call of fn that has ended.
-func (w *walker) forget(fn *Func) {
-	for _, param := range params(fn.Pkg.Info, fn.Decl) {
-		if slot := w.slots[keyOf(param)]; slot != nil {
-			for _, lit := range slot.Literals {
-				delete(w.made, lit.Node)
-			}
-		}
-	}
+	w.note(fn.obj.Name(), fn.recv)
+	return resultOf(fn.obj.Name(), fn.recv)
 }
 
 func (w *walker) builtin(call *ast.CallExpr, name string, args []value) {
@@ -201,36 +128,33 @@ func (w *walker) hand(to ast.Node, fn *types.Func, arg ast.Expr, v value) {
 	}
 }
 
-// result returns the value of a call that is not followed, and notes its effect.
-func (w *walker) result(fn callee) value {
-	if fn.obj == nil {
+// note keeps track of the locks, pauses and skips that a call causes.
+func (w *walker) note(method string, recv value) {
+	w.locks = max(0, w.locks+lockChange(method))
+	if recv.on == OnSuite || recv.on == OnT || recv.on == OnPlainT {
+		w.parallel = w.parallel || method == "Parallel" && w.mayPause(recv)
+		w.skipped = w.skipped || IsSkip(method)
+	}
+}
+
+// IsSkip reports whether the named method of a T skips its test.
+func IsSkip(method string) bool { return method == "Skip" || method == "Skipf" || method == "SkipNow" }
+
+var accessors = map[string]Target{"T": OnT, "Assert": OnAssertions, "Require": OnAssertions, "G": OnGlobals}
+
+// resultOf returns the value of a call that is not followed.
+func resultOf(method string, recv value) value {
+	switch {
+	case recv.on != OnSuite:
 		return value{}
+	case accessors[method] != OnNothing:
+		recv.on = accessors[method]
+		return recv
+	case method == "Parent" && recv.instance.Parent != nil:
+		recv.instance, recv.viaParent = recv.instance.Parent, true
+		return recv
 	}
-	v, name := fn.recv, fn.obj.Name()
-	w.locks = max(0, w.locks+lockChange(name))
-	if v.on == OnSuite || v.on == OnT || v.on == OnPlainT {
-		w.parallel = w.parallel || name == "Parallel" && w.mayPause(v)
-		w.skipped = w.skipped || strings.HasPrefix(name, "Skip") && name != "Skipped"
-	}
-	if v.on != OnSuite {
-		return value{}
-	}
-	switch name {
-	case "T":
-		v.on = OnT
-	case "Assert", "Require":
-		v.on = OnAssertions
-	case "G":
-		v.on = OnGlobals
-	case "Parent":
-		if v.instance.Parent == nil {
-			return value{}
-		}
-		v.instance, v.viaParent = v.instance.Parent, true
-	default:
-		return value{}
-	}
-	return v
+	return value{}
 }
 
 // mayPause reports whether Parallel on v makes a test run beside its siblings.

@@ -40,6 +40,12 @@ func (w *walker) bind(v *types.Var, val value) {
 	}
 }
 
+func (w *walker) bindAll(params []*types.Var, args []value) {
+	for i := range min(len(params), len(args)) {
+		w.bind(params[i], args[i])
+	}
+}
+
 func (w *walker) lookup(v *types.Var) value {
 	for b := w.env; b != nil; b = b.next {
 		if b.variable == v {

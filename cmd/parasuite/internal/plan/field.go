@@ -18,18 +18,24 @@ func (p *planner) planFields(s *Suite) *Reason {
 		if diverges == nil && s.Inherit {
 			diverges = f.racesWithCopy(last)
 		}
-		if reused := reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carried()) {
-			return because(reused[0].Value.Pos(), "this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
-		}
-		if diverges == nil {
-			return nil
-		}
-		if reason := p.share(s.family, f); reason != nil {
-			return because(diverges.Node.Pos(), "%s is shared between tests or subtests, but cannot move to G: %s; set it in SetupTest, or keep it behind a pointer",
-				f.field.Name(), reason.Text)
-		}
-		return nil
+		return p.planField(s, f, diverges)
 	})
+}
+
+// planField moves a field to G if there is an access that diverges without that.
+func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
+	if reused := reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carried()) {
+		return because(reused[0].Value.Pos(),
+			"this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
+	}
+	if diverges == nil {
+		return nil
+	}
+	if reason := p.share(s.family, f); reason != nil {
+		return because(diverges.Node.Pos(),
+			"%s is shared between tests or subtests, but cannot move to G: %s; set it in SetupTest, or keep it behind a pointer", f.field.Name(), reason.Text)
+	}
+	return nil
 }
 
 func (f *Family) shares(v *types.Var) bool {

@@ -3,7 +3,6 @@ package plan
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -38,7 +37,7 @@ func checkInTeardown(e *model.Event) *Reason {
 
 func (p *planner) checkBeforeTeardown(s *Suite, e *model.Event, teardown []*model.Event) *Reason {
 	switch method := e.Method(model.OnT); {
-	case strings.HasPrefix(method, "Skip") && method != "Skipped":
+	case model.IsSkip(method):
 		return p.checkSkip(s, e)
 	case method == "Context":
 		return firstReason(teardown, checkKeptContext)

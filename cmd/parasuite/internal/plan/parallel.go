@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -33,7 +34,7 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 }
 
 func (p *planner) parallelize(s *Suite) *Reason {
-	if reason := firstReason([]func(*Suite) *Reason{p.checkOptions, p.checkEscapes}, func(check func(*Suite) *Reason) *Reason { return check(s) }); reason != nil {
+	if reason := cmp.Or(p.checkOptions(s), p.checkEscapes(s)); reason != nil {
 		return reason
 	}
 	serial, reason := p.serialTests(s)

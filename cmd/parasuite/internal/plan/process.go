@@ -31,6 +31,8 @@ func (p *planner) processHazard(e *model.Event, inHook bool) (what string, chang
 		return "calls os." + fn.Name(), process
 	case isFunc(fn, "runtime", "NumGoroutine", "ReadMemStats") || isFunc(fn, "go.uber.org/goleak", "VerifyNone"):
 		return "calls " + fn.Name() + ", which would see the other tests", resource{}
+	case model.LibraryOf(fn) != "" && fn.Name() == "Run" && !model.StartsSubtest(fn):
+		return "runs another suite, which may not be safe in parallel", resource{}
 	case listensOnFixedPort(info, fn, call):
 		return "listens on a fixed port", resource{}
 	case writesFixedPath(info, fn, call):

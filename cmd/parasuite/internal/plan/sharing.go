@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
 	"maps"
@@ -41,31 +40,47 @@ type footprint struct {
 // why none can.
 func (p *planner) serialTests(s *Suite) ([]string, *Reason) {
 	prints := p.footprints(s)
+	hazards := allHazards(prints)
+	if i := slices.IndexFunc(hazards, func(h hazard) bool { return h.at.Scope.Body().Kind == model.Hook }); i >= 0 {
+		return nil, hazards[i].reason("")
+	}
 	serial, changed := slices.Clone(s.Serial), map[resource]bool{}
-	var first *Reason
+	for _, h := range hazards {
+		test := h.at.Scope.Instance.Test
+		serial, changed[h.resource] = appendNew(serial, test), changed[h.resource] || !prints[test].undone[h.resource]
+	}
+	for test, f := range prints {
+		if test != "" && f.usesAny(changed) {
+			serial = appendNew(serial, test)
+		}
+	}
+	if len(hazards) > 0 && len(serial) == len(p.Tests(s.Suite)) {
+		return nil, hazards[0].reason(", and no test is independent of such changes")
+	}
+	return slices.Sorted(slices.Values(serial)), nil
+}
+
+func allHazards(prints map[string]*footprint) (all []hazard) {
 	for _, test := range slices.Sorted(maps.Keys(prints)) {
-		for _, h := range prints[test].hazards {
-			reason := because(h.at.Node.Pos(), "%s %s", methodOf(h.at.Scope), h.what)
-			if h.at.Scope.Body().Kind == model.Hook {
-				return nil, reason
-			}
-			serial, first = appendNew(serial, test), cmp.Or(first, reason)
-			changed[h.resource] = changed[h.resource] || !prints[test].undone[h.resource]
+		f := prints[test]
+		if all = append(all, f.hazards...); !f.hasTemp {
+			all = append(all, f.files...)
 		}
 	}
-	for test, footprint := range prints {
-		for r := range footprint.uses {
-			if changed[r] && test != "" {
-				serial = appendNew(serial, test)
-			}
+	return all
+}
+
+func (h hazard) reason(suffix string) *Reason {
+	return because(h.at.Node.Pos(), "%s %s%s", methodOf(h.at.Scope), h.what, suffix)
+}
+
+func (f *footprint) usesAny(resources map[resource]bool) bool {
+	for r := range f.uses {
+		if resources[r] {
+			return true
 		}
 	}
-	if first != nil && len(serial) == len(p.Tests(s.Suite)) {
-		first.Text += ", and no test is independent of such changes"
-		return nil, first
-	}
-	slices.Sort(serial)
-	return serial, nil
+	return false
 }
 
 // footprints returns the footprint of each test. That of "" is for closures and
@@ -85,22 +100,21 @@ func (p *planner) footprints(s *Suite) map[string]*footprint {
 		}
 		p.addEvent(s, prints[test], e)
 	}
-	for _, f := range prints {
-		if !f.hasTemp {
-			f.hazards = append(f.hazards, f.files...)
-		}
-	}
 	return prints
 }
 
 func (p *planner) addEvent(s *Suite, f *footprint, e *model.Event) {
-	if _, converted := p.pauseOf(e); e.Method(model.OnT) == "Parallel" && e.Instance.Level == model.TestLevel && !converted {
+	if _, converted := p.pauseOf(e); pausesTest(e) && !converted {
 		f.add(hazard{at: e, what: "calls Parallel on its T, which Go allows only once"})
 	}
 	p.addEffect(f, e, e, f.shared(s, e))
 	if e.Op == model.Call {
 		p.effects.walk(e.Callee, f.seen, func(inner *model.Event) { p.addEffect(f, e, inner, packageVar(inner)) })
 	}
+}
+
+func pausesTest(e *model.Event) bool {
+	return e.Op == model.Call && isFunc(e.Callee, "testing", "Parallel") && e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
 }
 
 // addEffect notes what e does, on behalf of the event at in the suite's code.

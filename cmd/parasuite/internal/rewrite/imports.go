@@ -52,29 +52,27 @@ func (r *rewriter) showsTestify(syntax *ast.File) bool {
 func isTestFile(f *File) bool { return strings.HasSuffix(f.Name, "_test.go") }
 
 func (f *File) editImports() {
-	var specs []string
+	switch old, specs := f.importOf(string(model.Testify)), f.newImports(); {
+	case old != nil && len(f.claimed) > 0 && !f.usesTestify():
+		f.replaceImport(old, specs)
+	case len(specs) == 0:
+	case old != nil:
+		f.addImports(old, specs)
+	case len(f.Syntax.Imports) > 0:
+		f.addImports(f.Syntax.Imports[len(f.Syntax.Imports)-1], specs)
+	default:
+		f.insert(f.lineEnd(f.Syntax.Name.End()), "\n\nimport "+strings.Join(specs, "\nimport "))
+	}
+}
+
+func (f *File) newImports() (specs []string) {
 	for _, name := range f.library {
 		specs = append(specs, strings.TrimPrefix(name+" "+strconv.Quote(string(model.Parasuite)), "suite "))
 	}
 	if f.keepTestify {
 		specs = append(specs, "_ "+strconv.Quote(string(model.Testify)))
 	}
-	switch old := f.importOf(string(model.Testify)); {
-	case old != nil && len(f.claimed) > 0 && !f.usesTestify():
-		f.replaceImport(old, specs)
-	case len(specs) == 0:
-	case old != nil:
-		f.addImports(old, "\n", specs)
-	case len(f.Syntax.Imports) == 0:
-		f.insert(f.lineEnd(f.Syntax.Name.End()), "\n\nimport "+strings.Join(specs, "\nimport "))
-	default:
-		last := f.Syntax.Imports[len(f.Syntax.Imports)-1]
-		if strings.Contains(last.Path.Value, ".") {
-			f.addImports(last, "\n", specs)
-		} else {
-			f.addImports(last, "\n\n", specs) // Not among the standard library.
-		}
-	}
+	return specs
 }
 
 func (f *File) replaceImport(old *ast.ImportSpec, specs []string) {
@@ -88,13 +86,16 @@ func (f *File) replaceImport(old *ast.ImportSpec, specs []string) {
 	}
 	f.replace(old.Pos(), old.End(), specs[0])
 	if len(specs) > 1 {
-		f.addImports(old, "\n", specs[1:])
+		f.addImports(old, specs[1:])
 	}
 }
 
-// addImports puts specs after an import, with gap between.
-func (f *File) addImports(after *ast.ImportSpec, gap string, specs []string) {
-	text := gap + strings.Join(specs, "\n")
+// addImports puts specs after an import, but apart from the standard library.
+func (f *File) addImports(after *ast.ImportSpec, specs []string) {
+	text := "\n" + strings.Join(specs, "\n")
+	if !strings.Contains(after.Path.Value, ".") {
+		text = "\n" + text
+	}
 	if !f.declOf(after.Pos()).(*ast.GenDecl).Lparen.IsValid() {
 		f.insert(after.Pos(), "(\n")
 		text += "\n)"

@@ -1,0 +1,87 @@
+package model
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// apply follows a call of fn that has no syntax of its own.
+func (w *walker) apply(e ast.Expr, fn callee, args []value) {
+	if _, followed := w.follow(e, e, fn, args); !followed {
+		w.emit(Call, e, fn.recv).Callee = fn.obj
+	}
+}
+
+// invoke follows a call of the function that e denotes, made by other code.
+func (w *walker) invoke(e ast.Expr, args ...value) { w.apply(e, w.callee(e), args) }
+
+// follow walks the body of the function fun, if it is known and of interest.
+func (w *walker) follow(site ast.Node, fun ast.Expr, fn callee, args []value) (result value, followed bool) {
+	if lit, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
+		w.run(&Scope{Kind: Helper, Site: site, Func: lit}, w.env, args)
+		return value{}, true
+	}
+	if slot := w.SlotOf(w.info(), fun); slot != nil {
+		w.followSlot(site, slot, args)
+		return value{}, true
+	}
+	return w.followDecl(site, fun, fn, args)
+}
+
+func (w *walker) followDecl(site ast.Node, fun ast.Expr, fn callee, args []value) (result value, followed bool) {
+	src := w.Func(fn.obj)
+	if src == nil || LibraryOf(fn.obj) != "" || spreadsInstance(fn.obj, args) {
+		return value{}, false
+	}
+	if sel, ok := ast.Unparen(fun).(*ast.SelectorExpr); ok && w.isMethodValue(sel) {
+		args = slices.Insert(slices.Clone(args), 0, fn.recv)
+	}
+	if !slices.ContainsFunc(args, value.isTest) {
+		return value{}, false
+	}
+	scope := &Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}
+	w.emit(Follow, site, fn.recv).Callee = fn.obj
+	w.run(scope, nil, args)
+	w.forget(src)
+	return scope.result, true
+}
+
+func (w *walker) isMethodValue(e *ast.SelectorExpr) bool {
+	sel := w.info().Selections[e]
+	return sel != nil && sel.Kind() == types.MethodVal
+}
+
+// spreadsInstance reports whether the instance is among variadic arguments.
+func spreadsInstance(fn *types.Func, args []value) bool {
+	fixed := min(fn.Signature().Params().Len()-1, len(args))
+	return fn.Signature().Variadic() && slices.ContainsFunc(args[fixed:], func(v value) bool { return v.on == OnSuite })
+}
+
+func (w *walker) followSlot(site ast.Node, slot *Slot, args []value) {
+	for _, lit := range slot.Literals {
+		env, made := w.made[lit.Node]
+		run := func() { w.run(&Scope{Kind: Helper, Site: site, Func: lit.Node, Slot: slot, Pkg: lit.Pkg}, env, args) }
+		switch {
+		case made && slot.Var.Kind() == types.LocalVar && len(slot.Literals) == 1:
+			run()
+		case made || !lit.captures():
+			w.branch(run)
+		}
+	}
+}
+
+// captures reports whether the code is within a function that has an instance,
+// and so belongs to a trace only if that function is part of it.
+func (u Use[N]) captures() bool { return u.Self != nil }
+
+// forget drops the literals that were passed to a call of fn that has ended.
+func (w *walker) forget(fn *Func) {
+	for _, param := range params(fn.Pkg.Info, fn.Decl) {
+		if slot := w.slots[keyOf(param)]; slot != nil {
+			for _, lit := range slot.Literals {
+				delete(w.made, lit.Node)
+			}
+		}
+	}
+}
