@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/lifecycle"
@@ -33,15 +32,17 @@ func (*Suite[T, G]) shares(*G) {}
 // in a defer.
 func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	r := &run{suiteType: typeOf[T, G](), t: t, global: new(G), caller: stack.Caller()}
-	r.root.run, r.root.body = r, r
-	r.root.level.Open(t, &r.root)
-	switch {
-	case len(initial) > 1:
-		r.fail(errors.New("more than one value was passed to Run: give each a t.Run of its own"))
-	case len(initial) == 1 && initial[0] != nil:
-		r.start((*T)(initial[0]))
-	default:
-		r.start(new(T))
+	r.root.run = r
+	r.root.level.Open(t, &r.root, r.hooks)
+	var value *T
+	if len(initial) > 0 {
+		value = initial[0]
+	}
+	if value == nil {
+		value = new(T)
+	}
+	if r.check(len(initial)) && r.adopt(value) && r.choose() && r.configure() {
+		r.play()
 	}
 }
 
@@ -64,14 +65,13 @@ type run struct {
 // inUse has the values whose run has not been torn down.
 var inUse table[any, struct{}]
 
-func (r *run) start(value any) {
-	if r.fail(r.errs...) || !r.adopt(value) || !r.choose() || !r.configure() {
-		return
+// check reports whether the call of Run and the suite's type are in order.
+func (r *run) check(values int) bool {
+	if values > 1 {
+		r.root.level.Errorf("more than one value was passed to Run: give each a t.Run of its own")
+		return false
 	}
-	if r.root.Has(lifecycle.HandleStats) {
-		r.stats = newRecorder()
-	}
-	r.root.level.Play(lifecycle.Options(r.options))
+	return !r.fail(r.errs...)
 }
 
 // fail reports errs, and whether there are any.
@@ -96,18 +96,21 @@ func (r *run) adopt(value any) bool {
 }
 
 func (r *run) configure() bool {
-	if r.root.Has(lifecycle.SuiteOptions) {
+	if r.root.level.Has(lifecycle.SuiteOptions) {
 		r.root.level.Call(lifecycle.SuiteOptions)
 	}
 	return !r.fail(r.options.check(r.layout.Name(), r.tests)...)
 }
 
-// call is the suite's body.
-func (r *run) call(any) {
-	r.root.level.LogHeld()
+func (r *run) play() {
+	if r.root.level.Has(lifecycle.HandleStats) {
+		r.stats = newRecorder()
+	}
+	defer r.root.level.EndBody()
+	r.root.level.SetUp(lifecycle.Options(r.options))
 	for _, i := range r.chosen {
 		test := r.root.child(r.bodies[i], 0)
-		r.root.level.Test(&test.level, r.tests[i], test)
+		r.root.level.Run(r.tests[i], test.level.Test(test, r.tests[i]))
 	}
 }
 

@@ -21,7 +21,7 @@ type scope struct {
 	run      *run
 	parent   *scope // nil for the suite itself
 	instance any    // a pointer to the suite's struct
-	body     body   // nil for a method with the wrong signature
+	body     body   // nil for the suite, and for a method with the wrong signature
 	part     shape.Part
 
 	handle   Suite[struct{}, struct{}] // spelt out, since Go 1.18 allows no alias in a recursive type

@@ -75,7 +75,7 @@ func (s *Suite[T, G]) Require() *require.Assertions { return &s.bound().requires
 // Naming its parameter like the receiver makes sure of that.
 func (s *Suite[T, G]) Run(name string, fn func(*T)) bool {
 	child := s.bound().child(callback[*T](fn), s.owner)
-	return s.scope.level.Subtest(&child.level, name, child)
+	return s.scope.level.Run(name, child.level.Subtest(child))
 }
 
 // Subtest is like [Suite.Run], but gives fn an instance of the same type as s.
@@ -89,7 +89,7 @@ func Subtest[S Instance](s S, name string, fn func(S)) bool {
 		return false
 	}
 	child := parent.child(callback[S](fn), part)
-	return parent.level.Subtest(&child.level, name, child)
+	return parent.level.Run(name, child.level.Subtest(child))
 }
 
 // Parallel makes the test parallel, as [testing.T.Parallel] does. It may be

@@ -3,6 +3,7 @@ package suite
 import (
 	"sync"
 
+	"github.com/parasuite/parasuite/internal/lifecycle"
 	"github.com/parasuite/parasuite/internal/shape"
 )
 
@@ -11,7 +12,7 @@ type suiteType struct {
 	layout *shape.Layout[handle]
 	tests  []string // in name order
 	bodies []body   // for each of tests; nil if its signature is wrong
-	hooks  map[string]bool
+	hooks  lifecycle.Hook
 	errs   []error // if there are any, the rest may be missing
 }
 
@@ -37,5 +38,5 @@ func examine[T, G any]() *suiteType {
 			bodies[i] = callback[*T](fn)
 		}
 	}
-	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: m.Hooks, errs: m.Errs}
+	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: hookSet(m.Hooks), errs: m.Errs}
 }

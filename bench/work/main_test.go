@@ -14,7 +14,7 @@ var (
 	framework = flag.String("framework", "", "floor, parasuite, testify or ginkgo")
 	methods   = flag.Int("methods", 1, "test methods in a suite")
 	subtests  = flag.Int("subtests", 0, "subtests of a suite's only method")
-	repeat    = flag.Int("repeat", 1, "suites to run")
+	repeat    = flag.Int("repeat", 1, "suites to run; more than one are preceded by a warm-up")
 	sleep     = flag.Duration("sleep", 0, "length of each setup and each body; makes tests parallel")
 )
 
@@ -37,30 +37,34 @@ var (
 )
 
 func TestWork(t *testing.T) {
-	run := map[string]func(*testing.T){
-		"floor": repeated(floor), "parasuite": repeated(parasuites[*methods]), "testify": repeated(testifies[*methods]), "ginkgo": ginkgoSpecs,
-	}[*framework]
-	if run == nil {
+	if *framework == "" {
 		t.Skip("run by make bench")
 	}
 	for i := range max(*methods, *subtests) {
 		names = append(names, fmt.Sprintf("Test%05d", i))
 	}
+	if *framework == "ginkgo" {
+		measure(func() { ginkgoSpecs(t) })
+		return
+	}
+	suite := map[string]func(*testing.T){"floor": floor, "parasuite": parasuites[*methods], "testify": testifies[*methods]}[*framework]
+	if *repeat > 1 {
+		t.Run("warm-up", suite)
+	}
+	measure(func() {
+		for range *repeat {
+			t.Run("suite", suite)
+		}
+	})
+}
 
+func measure(work func()) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
 	start := time.Now()
-	run(t)
+	work()
 	elapsed := time.Since(start)
 	runtime.ReadMemStats(&after)
 	fmt.Println("cost:", elapsed.Nanoseconds(), after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc)
-}
-
-func repeated(suite func(*testing.T)) func(*testing.T) {
-	return func(t *testing.T) {
-		for range *repeat {
-			t.Run("suite", suite)
-		}
-	}
 }

@@ -62,8 +62,8 @@ func heldFrom(host *Level) (held []*limit.Limit) {
 	return held
 }
 
-// LogHeld says so if a limit keeps the suite's tests from running in parallel.
-func (l *Level) LogHeld() {
+// logHeld says so if a limit keeps the suite's tests from running in parallel.
+func (l *Level) logHeld() {
 	if held := heldFrom(l.host); len(held) > 0 {
 		l.Logf("limit %q is held for the whole suite, so its tests run one by one", held[0].Name)
 	}

@@ -1,30 +1,22 @@
 package lifecycle
 
-// Test runs child as the suite's test method of the given name.
-func (l *Level) Test(child *Level, name string, script Script) {
-	child.script, child.kind, child.method = script, testLevel, name
-	for _, serial := range l.suite.Serial {
-		child.serial = child.serial || serial == name
-	}
-	l.run(child, name)
+// Test makes l the level of a suite's test method, ready for the suite's Run.
+func (l *Level) Test(script Script, method string) *Level {
+	l.script, l.kind, l.method = script, testLevel, method
+	return l
 }
 
-// Subtest runs child as a subtest of l, and returns what t.Run does.
-func (l *Level) Subtest(child *Level, name string, script Script) bool {
-	switch phase := l.currentPhase(); {
-	case phase == waiting:
-		l.refuse("Run")
-		return false
-	case phase >= unwinding:
-		l.Errorf("Run was called during teardown, when Go starts no subtests: call it from the test's body")
-		return false
-	}
-	child.script, child.kind, child.method = script, subtestLevel, l.method
-	return l.run(child, name)
+// Subtest makes l the level of a subtest, ready for its parent's Run.
+func (l *Level) Subtest(script Script) *Level {
+	l.script, l.kind = script, subtestLevel
+	return l
 }
 
-func (l *Level) run(child *Level, name string) bool {
-	child.suite, child.up, child.host = l.suite, l, child
+// Run runs child as a subtest of l's t, and returns what t.Run does.
+func (l *Level) Run(name string, child *Level) bool {
+	if !l.admit(child) {
+		return false
+	}
 	l.clock.Pause()
 	l.host.countRunning(+1)
 	ok := l.t.Run(name, child.start)
@@ -34,6 +26,27 @@ func (l *Level) run(child *Level, name string) bool {
 		l.notePause(child)
 	}
 	return ok
+}
+
+// admit makes child one of l's, unless it is too late for that.
+func (l *Level) admit(child *Level) bool {
+	switch phase := l.currentPhase(); {
+	case phase == waiting:
+		l.refuse("Run")
+		return false
+	case phase >= unwinding:
+		l.Errorf("Run was called during teardown, when Go starts no subtests: call it from the test's body")
+		return false
+	}
+	child.suite, child.up, child.host = l.suite, l, child
+	if child.kind == subtestLevel {
+		child.method = l.method
+		return true
+	}
+	for _, name := range l.suite.Serial {
+		child.serial = child.serial || name == child.method
+	}
+	return true
 }
 
 func (l *Level) countRunning(delta int) {

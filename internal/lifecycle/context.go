@@ -23,7 +23,7 @@ func (l *Level) Context() context.Context {
 	l.ctx.Done() // makes the channel now, and so never in a bubble
 	switch phase := l.now(); {
 	case phase == waiting:
-		l.mark() // endBody has not done so
+		l.mark() // EndBody has not done so
 	case phase >= unwinding:
 		l.cancel()
 	}

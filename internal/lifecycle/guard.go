@@ -26,7 +26,7 @@ type call struct {
 	fn   func()
 }
 
-// Call calls a hook that no teardown belongs to.
+// Call calls a hook on the level's goroutine.
 func (l *Level) Call(hook Hook) { l.guard(call{hook: hook}) }
 
 // guard calls the user's code. If that does not return, neither does guard: it
@@ -41,7 +41,7 @@ func (l *Level) guard(c call) {
 			l.settle(recover())
 		}
 	}()
-	if c.hook != "" {
+	if c.hook != 0 {
 		l.script.Call(c.hook)
 	} else {
 		c.fn()

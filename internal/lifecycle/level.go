@@ -20,8 +20,7 @@ import (
 type Script interface {
 	// Begin is called on the level's goroutine, before any hook or pause.
 	Begin(t *testing.T)
-	// Has reports whether there is such a hook, and Call calls it.
-	Has(Hook) bool
+	// Call calls the body, or one of the hooks that the suite has.
 	Call(Hook)
 	// Line is where a message points that no call of the user's has caused.
 	Line() stack.Line

@@ -2,22 +2,22 @@ package lifecycle
 
 import "testing"
 
-// A Hook names a piece of a script. Apart from Body, it is a method's name.
-type Hook string
+// A Hook is a piece of a script. Each is one bit, so a Hook is also a set.
+type Hook uint16
 
-// The hooks.
+// Body is a test method or a callback. The others are the methods of their names.
 const (
-	Body            Hook = "body"
-	SuiteOptions    Hook = "SuiteOptions"
-	SetupSuite      Hook = "SetupSuite"
-	TearDownSuite   Hook = "TearDownSuite"
-	HandleStats     Hook = "HandleStats"
-	SetupTest       Hook = "SetupTest"
-	TearDownTest    Hook = "TearDownTest"
-	BeforeTest      Hook = "BeforeTest"
-	AfterTest       Hook = "AfterTest"
-	SetupSubTest    Hook = "SetupSubTest"
-	TearDownSubTest Hook = "TearDownSubTest"
+	Body Hook = 1 << iota
+	SuiteOptions
+	SetupSuite
+	TearDownSuite
+	HandleStats
+	SetupTest
+	TearDownTest
+	BeforeTest
+	AfterTest
+	SetupSubTest
+	TearDownSubTest
 )
 
 // A stage is a setup hook and the hook that undoes it.
@@ -29,45 +29,51 @@ var stages = [...][]stage{
 	subtestLevel: {{SetupSubTest, TearDownSubTest}},
 }
 
-// start is the function that t.Run calls for a test or subtest.
+// start is the function that t.Run calls for a test or subtest. If a hook or
+// the body does not return, neither does start: its goroutine exits, as after
+// t.FailNow.
+//
+// The calls that lead to t.Run and t.Cleanup are kept few, because those record
+// the whole stack, and that is most of what a test costs.
 func (l *Level) start(t *testing.T) {
 	l.t, l.phase = t, running
-	defer l.endBody()
+	defer l.EndBody()
 	l.script.Begin(t)
 	l.haltIfStopping()
 	if l.kind == testLevel && l.suite.Parallel {
 		l.pauseIfFree()
 	}
 	l.startClock()
-	l.play()
-}
-
-// play runs the setup hooks and the body. If one of them does not return,
-// neither does play: the goroutine exits, as it does after t.FailNow.
-func (l *Level) play() {
-	for _, s := range stages[l.kind] {
-		l.setUp(s)
-	}
+	l.setUp()
 	l.Call(Body)
 }
 
-// setUp calls a stage's setup hook and, however that ends, schedules its
-// teardown hook. Only a hook that skips has set nothing up.
-func (l *Level) setUp(s stage) {
-	returned := false
+// setUp calls each setup hook and, however that ends, schedules its teardown
+// hook. Only a hook that skips has set nothing up.
+func (l *Level) setUp() {
+	var owed Hook
 	defer func() {
-		if l.script.Has(s.teardown) && (returned || l.halted || l.t.Failed()) {
-			l.schedule(s.teardown)
+		if l.Has(owed) && (l.halted || l.t.Failed()) {
+			l.t.Cleanup(l.cleanupFor(owed))
 		}
 	}()
-	if l.script.Has(s.setup) {
-		l.Call(s.setup)
+	for _, s := range stages[l.kind] {
+		if l.Has(s.setup) {
+			owed = s.teardown
+			l.Call(s.setup)
+			owed = 0
+		}
+		if l.Has(s.teardown) {
+			l.t.Cleanup(l.cleanupFor(s.teardown))
+		}
 	}
-	returned = true
 }
 
-// endBody is called when nothing is left of l but parallel subtests and teardown.
-func (l *Level) endBody() {
+// Has reports whether the suite has a hook.
+func (l *Level) Has(hook Hook) bool { return l.suite.hooks&hook != 0 }
+
+// EndBody is called when nothing is left of l but parallel subtests and teardown.
+func (l *Level) EndBody() {
 	l.clock.Stop()
 	l.failIfStopped()
 	l.mu.Lock()

@@ -23,13 +23,15 @@ const defaultCleanupTimeout = 30 * time.Second
 // suite is what the levels of one suite share.
 type suite struct {
 	Options
+	hooks Hook
 	watch *stop.Watch
 }
 
-// Open makes l the level of a suite on t. It calls nothing of script yet.
-func (l *Level) Open(t *testing.T, script Script) {
+// Open makes l the level of a suite on t, which has the given hooks. It calls
+// nothing of script yet.
+func (l *Level) Open(t *testing.T, script Script, hooks Hook) {
 	l.t, l.script, l.kind, l.phase = t, script, suiteLevel, running
-	l.suite = &suite{Options: Options{CleanupTimeout: defaultCleanupTimeout}}
+	l.suite = &suite{Options: Options{CleanupTimeout: defaultCleanupTimeout}, hooks: hooks}
 	l.mark()
 	l.join()
 	if test := l.enclosingTest(); test != nil {
@@ -50,18 +52,18 @@ func (l *Level) enclosingTest() *Level {
 	return test
 }
 
-// Play runs an open suite's hooks and its body, which calls Test.
-func (l *Level) Play(o Options) {
-	defer l.endBody()
+// SetUp applies an open suite's options and runs its setup. The caller is the
+// suite's body: it defers EndBody first, and runs a Test for each method after.
+func (l *Level) SetUp(o Options) {
 	l.configure(o)
 	if cause := l.suite.watch.Cause(); cause != "" {
 		l.halted = true
 		l.Errorf(notRun, cause)
-		l.script.Call(Body) // each test says the same of itself
-		return
+		return // each test will say the same of itself
 	}
 	l.haltIfStopping()
-	l.play()
+	l.setUp()
+	l.logHeld()
 }
 
 func (l *Level) configure(o Options) {

@@ -20,10 +20,10 @@ func (l *Level) Cleanup(fn func()) {
 	})
 }
 
-// schedule registers a teardown hook with t.Cleanup.
-func (l *Level) schedule(hook Hook) {
+// cleanupFor returns a function that runs a teardown hook. It must be given to t.Cleanup.
+func (l *Level) cleanupFor(hook Hook) func() {
 	l.expectCleanup()
-	l.t.Cleanup(func() { l.tearDown(call{hook: hook}) })
+	return func() { l.tearDown(call{hook: hook}) }
 }
 
 // mark registers a cleanup that does nothing of its own. The level begins to

@@ -37,13 +37,26 @@ func (s Settings) filtersOut(name string) bool {
 }
 
 func (s Settings) arrange(chosen []int, suite Suite) []int {
-	if s.shard.count > 0 && !suite.Nested {
-		// The names of subtests may differ from one machine to the next.
-		entry, _, _ := strings.Cut(suite.Test, "/")
-		chosen = s.shard.share(chosen, entry+"/"+suite.Type)
+	if s.shard.count > 0 && !suite.Nested && len(chosen) > 0 {
+		chosen = s.shard.share(chosen, s.firstShare(chosen[0], suite))
 	}
 	if s.Shuffled {
 		shuffle(chosen, suite.Methods, s.Seed)
 	}
 	return chosen
+}
+
+// firstShare returns the share of the first chosen method. It differs from
+// suite to suite, so that small ones spread out. And it is the same as without
+// -run, so that a job which reruns one of its failures does not pass it over.
+func (s Settings) firstShare(first int, suite Suite) uint64 {
+	entry, _, _ := strings.Cut(suite.Test, "/") // the rest may differ between jobs
+	share := hash(entry+"/"+suite.Type) % s.shard.count
+	unskipped := predict("", s.skip, suite.Test)
+	for _, name := range suite.Methods[:first] {
+		if !s.filtersOut(name) && unskipped(name) {
+			share++
+		}
+	}
+	return share
 }

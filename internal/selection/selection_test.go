@@ -36,6 +36,20 @@ func TestSharesAreDisjointCompleteAndEven(t *testing.T) {
 	}
 }
 
+func TestRerunOfOneMethodStaysInItsShare(t *testing.T) {
+	suite := Suite{Test: "TestX", Methods: methods(20)}
+	for index := uint64(1); index <= 3; index++ {
+		settings := Settings{drop: regexp.MustCompile("3$"), skip: "/5$", shard: shard{index, 3}}
+		share, _ := settings.Choose(suite)
+		require.NotEmpty(t, share)
+		for _, i := range share {
+			settings.run = "^TestX$/^" + suite.Methods[i] + "$"
+			rerun, _ := settings.Choose(suite)
+			assert.Equal(t, []int{i}, rerun)
+		}
+	}
+}
+
 func TestSmallSuitesSpreadOverShards(t *testing.T) {
 	for index := uint64(1); index <= 4; index++ {
 		total := 0

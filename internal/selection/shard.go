@@ -19,10 +19,9 @@ func parseShard(value string) (shard, error) {
 	return shard{index, count}, nil
 }
 
-// share deals out chosen like cards and returns this shard's hand. The suite's
-// key picks who gets the first card, so that small suites spread out.
-func (s shard) share(chosen []int, key string) []int {
-	first := hash(key) % s.count
+// share deals out chosen like cards, beginning with share first, and returns
+// this shard's hand.
+func (s shard) share(chosen []int, first uint64) []int {
 	var hand []int
 	for n, i := range chosen {
 		if (first+uint64(n))%s.count == s.index-1 {

@@ -8,17 +8,17 @@ import (
 
 // Methods are the tests and hooks of the suite type T.
 type Methods[T any] struct {
-	Tests []string        // the names of the Test methods, sorted
-	Funcs []func(*T)      // their functions; nil for one with parameters or results
-	Hooks map[string]bool // the hooks that T has
-	Errs  []error         // the mistakes that make T unfit to run
+	Tests []string   // the names of the Test methods, sorted
+	Funcs []func(*T) // their functions; nil for one with parameters or results
+	Hooks []string   // the hooks that T has
+	Errs  []error    // the mistakes that make T unfit to run
 }
 
 // MethodsOf examines *T. The hooks are the methods of the interface Hooks, and
 // embedded types that are convertible to H are known to have neither kind.
 func MethodsOf[T, Hooks, H any]() Methods[T] {
 	suite, all := typeOf[*T](), methods(typeOf[*T]())
-	m := Methods[T]{Hooks: map[string]bool{}}
+	var m Methods[T]
 	for _, method := range all {
 		if isTest(method.Name) {
 			fn, _ := method.Func.Interface().(func(*T))
@@ -27,9 +27,10 @@ func MethodsOf[T, Hooks, H any]() Methods[T] {
 	}
 	hooks := methods(typeOf[Hooks]())
 	for _, hook := range hooks {
-		found, err := findHook(suite, all, hook)
-		if m.Hooks[hook.Name] = found; err != nil {
+		if found, err := findHook(suite, all, hook); err != nil {
 			m.Errs = append(m.Errs, err)
+		} else if found {
+			m.Hooks = append(m.Hooks, hook.Name)
 		}
 	}
 	m.Errs = append(m.Errs, lost(suite, hooks, typeOf[H]())...)
@@ -58,8 +59,7 @@ func findHook(suite reflect.Type, all []reflect.Method, hook reflect.Method) (fo
 	for i := range all {
 		switch m := &all[i]; {
 		case m.Name == hook.Name:
-			got := reflect.Zero(suite).Method(i).Type()
-			return got == hook.Type, checkSignature(name, hook, got)
+			return true, checkSignature(name, hook, reflect.Zero(suite).Method(i).Type())
 		case len(m.Name) == len(hook.Name) && strings.EqualFold(m.Name, hook.Name):
 			err = fmt.Errorf("%s.%s would never be called: the hook is spelt %s", name, m.Name, hook.Name)
 		}
