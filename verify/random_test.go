@@ -1,0 +1,121 @@
+package verify
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/parasuite/parasuite/internal/testkit/child"
+	"github.com/parasuite/parasuite/internal/testkit/scenario"
+)
+
+var (
+	suites = flag.Int("suites", 1000, "run at least this many random suites")
+	seed   = flag.Uint64("seed", 1, "seed of the random suites")
+)
+
+func TestMain(m *testing.M) { child.Main(m) }
+
+// TestRandomSuites runs batches of suites, each in a process of its own, and
+// compares them with the model. On a mismatch rapid shrinks the batch.
+func TestRandomSuites(t *testing.T) {
+	t.Parallel()
+	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
+	ran, batches := 0, 0
+	for round := uint64(0); ran < *suites && !t.Failed(); round++ {
+		require.NoError(t, flag.Set("rapid.seed", fmt.Sprint(*seed+round*math.MaxUint32)))
+		rapid.Check(t, func(t *rapid.T) {
+			b := batch(t)
+			scenario.Check(t, b)
+			ran, batches = ran+len(b.Scenarios), batches+1
+		})
+	}
+	t.Logf("%d suites in %d processes, with -seed=%d", ran, batches, *seed)
+}
+
+func pick[V any](t *rapid.T, values ...V) V { return rapid.SampledFrom(values).Draw(t, "pick") }
+
+func maybe(t *rapid.T) bool { return rapid.Bool().Draw(t, "maybe") }
+
+func filter(t *rapid.T) string {
+	return pick(t, "", "", "", "", "", "", "", "", "", "TestA", "Test[BC]", "C$|TestB", "Test")
+}
+
+func batch(t *rapid.T) scenario.Batch {
+	b := scenario.Batch{
+		Mode:     pick(t, scenario.Verbose, scenario.Plain, scenario.JSON),
+		Parallel: pick(t, 1, 2, 3, 8, 64),
+		Procs:    pick(t, 2, 1, 4, 16),
+		Run:      filter(t), Skip: filter(t), Keep: filter(t), Drop: filter(t),
+		Shuffle: maybe(t),
+	}
+	for range rapid.IntRange(1, 40).Draw(t, "suites") {
+		b.Scenarios = append(b.Scenarios, oneSuite(t))
+	}
+	return b
+}
+
+func oneSuite(t *rapid.T) scenario.Scenario {
+	s := scenario.Scenario{
+		Hooks:         pick(t, scenario.AllHooks, scenario.AllHooks, scenario.AllHooks, scenario.SetupHooks, scenario.TeardownHooks, scenario.NoHooks),
+		ParallelEntry: maybe(t), Parallel: maybe(t), Inherit: maybe(t), Timeout: maybe(t), Contexts: maybe(t),
+		Serial: pick(t, nil, []string{"TestB"}, []string{"TestA", "TestC"}),
+		Tests:  map[string]scenario.Level{},
+	}
+	// Limits promise nothing beside T().Parallel, so a suite has one or the other.
+	g := generator{t, pick(t, scenario.Acquire, scenario.Acquire, scenario.RawParallel)}
+	s.Suite = g.level(0, "SetupSuite", "TearDownSuite", "HandleStats")
+	for _, name := range scenario.Methods {
+		s.Tests[name] = g.level(1, "SetupTest", "BeforeTest", "Body", "AfterTest", "TearDownTest")
+	}
+	return s
+}
+
+type generator struct {
+	*rapid.T
+	extra scenario.Op
+}
+
+var teardowns = []string{"TearDownSuite", "HandleStats", "AfterTest", "TearDownTest", "TearDownSubTest"}
+
+func (g generator) level(depth int, hooks ...string) scenario.Level {
+	level := scenario.Level{}
+	for _, hook := range hooks {
+		if hook == "Body" {
+			level[hook] = g.steps(depth, 5, false)
+		} else if pick(g.T, false, false, true) {
+			level[hook] = g.steps(depth, 2, slices.Contains(teardowns, hook))
+		}
+	}
+	return level
+}
+
+func (g generator) steps(depth, most int, teardown bool) (steps []scenario.Step) {
+	for range rapid.IntRange(0, most).Draw(g.T, "steps") {
+		steps = append(steps, g.step(depth, teardown))
+	}
+	return steps
+}
+
+func (g generator) step(depth int, teardown bool) scenario.Step {
+	const fault = scenario.Error
+	op := pick(g.T, scenario.Parallel, scenario.Run, g.extra, fault, scenario.Cleanup, scenario.Run, fault, scenario.Go)
+	switch {
+	case op == scenario.Run && depth < 3:
+		return scenario.Step{Op: op, Sub: g.level(depth+1, "SetupSubTest", "Body", "TearDownSubTest")}
+	case op == scenario.Cleanup && depth < 4:
+		return scenario.Step{Op: op, Steps: g.steps(depth+1, 2, true)}
+	case op == scenario.Acquire:
+		return scenario.Step{Op: op, Limits: rapid.SliceOfN(rapid.IntRange(0, len(scenario.LimitSizes)-1), 1, 3).Draw(g.T, "limits")}
+	case op == scenario.Go:
+		return scenario.Step{Op: op, Steps: pick(g.T, nil, []scenario.Step{{Op: pick(g.T, scenario.Fatal, scenario.Panic, scenario.Goexit)}})}
+	case op == scenario.Parallel, op == scenario.RawParallel && depth > 0 && !teardown:
+		return scenario.Step{Op: op}
+	}
+	return scenario.Step{Op: pick(g.T, scenario.Faults...)}
+}
