@@ -36,7 +36,7 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	r.root.level.Open(t, &r.root, r.hooks)
 	var value *T
 	if len(initial) > 0 {
-		value = initial[0]
+		value = (*T)(initial[0])
 	}
 	if value == nil {
 		value = new(T)

@@ -9,7 +9,7 @@ import (
 )
 
 // SuiteInformation is what [WithStats] is told about a run of its suite.
-type SuiteInformation struct {
+type SuiteInformation struct { //nolint:revive // the name is testify's
 	Start, End time.Time
 	TestStats  map[string]*TestInformation // by method, for those that started
 }

@@ -63,7 +63,7 @@ func batch(t *rapid.T) scenario.Batch {
 func oneSuite(t *rapid.T) scenario.Scenario {
 	s := scenario.Scenario{
 		Hooks:         pick(t, scenario.AllHooks, scenario.AllHooks, scenario.AllHooks, scenario.SetupHooks, scenario.TeardownHooks, scenario.NoHooks),
-		ParallelEntry: maybe(t), Parallel: maybe(t), Inherit: maybe(t), Timeout: maybe(t), Contexts: maybe(t),
+		ParallelEntry: maybe(t), Parallel: maybe(t), Inherit: maybe(t), Timeout: maybe(t), Interrupt: maybe(t), Contexts: maybe(t),
 		Serial: pick(t, nil, []string{"TestB"}, []string{"TestA", "TestC"}),
 		Tests:  map[string]scenario.Level{},
 	}

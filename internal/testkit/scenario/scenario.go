@@ -35,6 +35,7 @@ type Scenario struct {
 	Serial        []string         `json:",omitempty"`
 	Inherit       bool             `json:",omitempty"`
 	Timeout       bool             `json:",omitempty"` // one that is never reached
+	Interrupt     bool             `json:",omitempty"` // HandleInterrupt, with no signal
 	Contexts      bool             `json:",omitempty"` // every event looks at the context
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime"
 	"strconv"
 	"sync"
@@ -29,6 +30,9 @@ var (
 type hold struct{ limit, from, to int }
 
 func TestMain(m *testing.M) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt) // starts a goroutine of Go's that never ends
+	signal.Stop(signals)
 	before := runtime.NumGoroutine()
 	m.Run()
 	checkGoroutines(before)

@@ -18,6 +18,7 @@ type (
 
 func (s *base) SuiteOptions() suite.Options {
 	o := suite.Options{Parallel: s.scenario.Parallel, Serial: s.scenario.Serial, Inherit: s.scenario.Inherit}
+	o.HandleInterrupt = s.scenario.Interrupt
 	if s.scenario.Timeout {
 		o.Timeout = time.Hour
 	}
