@@ -11,6 +11,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // A Package is type-checked source.
@@ -36,6 +37,7 @@ type Program struct {
 	Entries []*Entry
 
 	funcs    map[key]*Func
+	methods  map[string][]*types.Func // those of funcs that are methods, by name
 	vars     map[key]*types.Var
 	suites   map[key]*Suite
 	slots    map[key]*Slot
@@ -57,6 +59,7 @@ func New(pkgs ...*Package) *Program {
 	p := &Program{
 		Packages: pkgs,
 		funcs:    map[key]*Func{},
+		methods:  map[string][]*types.Func{},
 		vars:     map[key]*types.Var{},
 		suites:   map[key]*Suite{},
 		slots:    map[key]*Slot{},
@@ -76,13 +79,38 @@ func (p *Program) indexDecls(pkg *Package, file *ast.File) {
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
-			if node.Body != nil {
-				p.funcs[key{node.Name.Pos(), node.Name.Name}] = &Func{node, pkg}
-			}
+			p.indexFunc(pkg, node)
 		case *ast.TypeSpec:
 			p.indexSuite(pkg, node)
 		}
 	}
+}
+
+func (p *Program) indexFunc(pkg *Package, decl *ast.FuncDecl) {
+	fn, ok := pkg.Info.Defs[decl.Name].(*types.Func)
+	if !ok || decl.Body == nil {
+		return
+	}
+	p.funcs[keyOf(fn)] = &Func{decl, pkg}
+	if decl.Recv != nil {
+		p.methods[fn.Name()] = append(p.methods[fn.Name()], fn)
+	}
+}
+
+// Implementations returns the program's methods that may stand behind method,
+// if that belongs to an interface of the program. Only names are compared, since
+// types differ between the forms of a package.
+func (p *Program) Implementations(method *types.Func) []*types.Func {
+	iface, ok := method.Signature().Recv().Type().Underlying().(*types.Interface)
+	if !ok || !slices.ContainsFunc(p.Packages, func(pkg *Package) bool { return pkg.Types.Path() == PathOf(method) }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.methods[method.Name()]), func(fn *types.Func) bool {
+		return slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool {
+			obj, _, _ := types.LookupFieldOrMethod(fn.Signature().Recv().Type(), true, m.Pkg(), m.Name())
+			return obj == nil
+		})
+	})
 }
 
 // Func returns the source of fn, or nil if the program lacks it.

@@ -92,7 +92,10 @@ func (x *effects) changesReceiver(method *types.Func) bool {
 	if x.prog.Func(method) != nil {
 		return x.changesParam(method, recv)
 	}
-	return recv != nil && model.IsReference(recv.Type()) && !model.IsNamed(recv.Type(), "sync", "Pool") && changing.MatchString(method.Name())
+	if recv == nil || !model.IsReference(recv.Type()) || model.IsNamed(recv.Type(), "sync", "Pool") {
+		return false
+	}
+	return changing.MatchString(method.Name()) || slices.ContainsFunc(x.prog.Implementations(method), x.changesReceiver)
 }
 
 func (x *effects) changesParam(fn *types.Func, param *types.Var) bool {
