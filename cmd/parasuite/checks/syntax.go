@@ -40,10 +40,15 @@ func first[N ast.Node](root ast.Node) (none N) {
 	return none
 }
 
-// cursor finds a node of the package.
-func (p *pass) cursor(node ast.Node) inspector.Cursor {
-	c, _ := p.root.FindNode(node)
-	return c
+// cursor finds a node of the package. It looks in one file only, since FindNode
+// takes time in proportion to the code that it searches.
+func (p *pass) cursor(node ast.Node) (found inspector.Cursor) {
+	for file := range p.root.Children() {
+		if contains(file.Node(), node) {
+			found, _ = file.FindNode(node)
+		}
+	}
+	return found
 }
 
 func (p *pass) file(node ast.Node) (file *ast.File) {

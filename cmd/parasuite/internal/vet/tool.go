@@ -23,4 +23,4 @@ func IsVetTool(args []string) bool {
 }
 
 // VetTool answers the go command, and exits.
-func VetTool() { unitchecker.Main(checks.All()...) }
+func VetTool() { unitchecker.Main(checks.All()...) } //nolint:revive // It is named after the flag.
