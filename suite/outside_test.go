@@ -2,6 +2,9 @@ package suite_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -60,6 +63,37 @@ func TestCachedResultDependsOnTheVariables(t *testing.T) {
 		output := child.Must(t, fixtures.Dir, "TESTIFY_M="+method, "go", "test", "-vet=off", "-v", "-run", "TestLetters", ".")
 		assert.Equal(t, []string{"TestLetters/" + method + ": ran"}, ran(output))
 	}
+}
+
+func TestTeardownRunsWhileAPlainSubtestCrashes(t *testing.T) {
+	t.Parallel()
+	output := runFixtures(t, "test -run TestPlainSubtestPanics").Output
+	assert.Regexp(t, `(?s)TestPlainSubtestPanics: TearDownSuite.*: in teardown.*panic: ends the binary`, output)
+}
+
+func TestInterruptTearsDownWithNoReader(t *testing.T) {
+	t.Parallel()
+	marker := filepath.Join(t.TempDir(), "torn down")
+	cmd := exec.Command(fixtures.Binary(t), "-test.run=TestReaderIsKilled", "-test.timeout=1m")
+	cmd.Env = []string{"MARKER=" + marker}
+	output, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	_, err = output.Read(make([]byte, 1)) // SetupSuite has begun
+	require.NoError(t, err)
+	require.NoError(t, output.Close())
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	assert.EqualError(t, cmd.Wait(), "exit status 1")
+	assert.FileExists(t, marker)
+}
+
+func TestPanicIsBlamedOnTheUserWithTrimmedPaths(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("builds everything again")
+	}
+	output := runFixtures(t, "go test -vet=off -trimpath -run TestMessages/TestPanicDeep").Output
+	assert.Contains(t, fixtures.Quote(output), `‹s.Log(strings.Repeat("x", n))›: test panicked`)
 }
 
 func TestFullPath(t *testing.T) {

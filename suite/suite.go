@@ -122,13 +122,13 @@ func (s *Suite[T, G]) Setenv(key, value string) {
 // cancelled sooner by Options.Timeout, by a failure in [Suite.Go], shortly
 // before go test's -timeout, and by a signal under Options.HandleInterrupt.
 //
-// Within synctest.Test use the bubble's own t.Context: a wait on this one stops
-// the fake clock.
+// Within synctest.Test use the bubble's own t.Context. A wait on this one stops
+// the fake clock, and Go crashes if it cancels one that the bubble derived from it.
 func (s *Suite[T, G]) Context() context.Context { return s.bound().level.Context() }
 
 // CleanupContext returns a context for teardown hooks and cleanups, where
 // [Suite.Context] is already cancelled. Each call gives a new one, which ends
-// after Options.CleanupTimeout.
+// after Options.CleanupTimeout, or just before go test's -timeout if that is sooner.
 func (s *Suite[T, G]) CleanupContext() context.Context { return s.bound().level.CleanupContext() }
 
 // Go calls fn with [Suite.Context] on a new goroutine, and registers a cleanup

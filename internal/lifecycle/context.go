@@ -52,9 +52,14 @@ func (l *Level) cancelContext() {
 // CleanupContext returns a new context that ends after the cleanup timeout.
 func (l *Level) CleanupContext() context.Context {
 	ctx, cancel := context.WithTimeout(context.Background(), l.suite.CleanupTimeout)
-	_ = cancel // any later cleanup may still use ctx, so only its timer ends it
+	if grace := l.grace(); grace < l.suite.CleanupTimeout {
+		time.AfterFunc(grace, cancel)
+	}
+	_ = cancel // any later cleanup may still use ctx, so only time ends it
 	return ctx
 }
+
+func (l *Level) grace() time.Duration { return l.suite.watch.Grace(l.suite.CleanupTimeout) }
 
 // startClock starts the timeout, if there is one.
 func (l *Level) startClock() {

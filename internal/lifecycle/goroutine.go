@@ -60,15 +60,24 @@ func (g *goroutine) join() {
 	l := g.level
 	l.beginCleanup()
 	defer l.endCleanup()
-	timer := time.NewTimer(l.suite.CleanupTimeout)
+	grace := l.grace()
+	timer := time.NewTimer(grace)
 	defer timer.Stop()
 	select {
 	case <-g.done:
 	case <-timer.C:
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.abandoned = true
-		report.Error(l.t, g.started.Line(), fmt.Sprintf("the goroutine started here is still running after a wait of %v "+
-			"(Options.CleanupTimeout): make it return when its context is cancelled", l.suite.CleanupTimeout))
+		g.abandon(grace)
 	}
+}
+
+func (g *goroutine) abandon(waited time.Duration) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.abandoned = true
+	when := fmt.Sprintf("after a wait of %v (Options.CleanupTimeout)", waited)
+	if waited < g.level.suite.CleanupTimeout {
+		when = "as go test's -timeout nears"
+	}
+	report.Error(g.level.t, g.started.Line(),
+		"the goroutine started here is still running "+when+": make it return when its context is cancelled")
 }

@@ -84,7 +84,7 @@ func (l *Level) explain(value any, calls stack.Stack) string {
 type misuse string
 
 func wrongInstance(what string) misuse {
-	return misuse(what + " was called on an enclosing test: use the subtest's own instance, which is the callback's parameter")
+	return misuse(what + " was called on an enclosing test: use the subtest's own instance, not an instance or T kept from above it")
 }
 
 // refuse fails the test that made a call on l from one of l's subtests.

@@ -1,5 +1,7 @@
 package lifecycle
 
+import "github.com/parasuite/parasuite/internal/stop"
+
 const notRun = "not run: %s"
 
 // haltIfStopping ends a level that is about to begin or to resume, if the run
@@ -10,7 +12,7 @@ func (l *Level) haltIfStopping() {
 		l.halted = true
 		l.Fatalf(notRun, cause)
 	}
-	if l.suite.watch.FailFast() {
+	if stop.Failed() {
 		l.halted = true
 		l.Logf(notRun, "-failfast is set and a test has failed")
 		l.t.SkipNow()
@@ -22,5 +24,18 @@ func (l *Level) failIfStopped() {
 	if cause := l.suite.watch.Cause(); cause != "" && !l.halted {
 		l.halted = true
 		l.Errorf("stopped early: %s", cause)
+	}
+}
+
+// watchForFailure has a test's last cleanup note its failure, under -failfast.
+func (l *Level) watchForFailure() {
+	if l.suite.watch.FailFast() {
+		l.t.Cleanup(l.noteFailure)
+	}
+}
+
+func (l *Level) noteFailure() {
+	if l.suite.watch.FailFast() && l.t.Failed() {
+		stop.NoteFailure()
 	}
 }

@@ -7,56 +7,77 @@ import (
 )
 
 // hosts has the first level on each *testing.T that the user may pass to
-// another suite, by the test's name. A T does not tell its parent, so its name
-// is the only way to the levels above it.
+// another suite. A T does not tell its parent, so its name is the only way to
+// the levels above it. Names do not do for the T itself: packages p and p_test
+// may each have an entry function of one name.
 var hosts = struct {
 	sync.Mutex
+	byT    map[*testing.T]*Level
 	byName map[string]*Level
-}{byName: map[string]*Level{}}
+}{byT: map[*testing.T]*Level{}, byName: map[string]*Level{}}
 
 // T returns the level's *testing.T, for the user.
 func (l *Level) T() *testing.T {
-	h := l.host
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if !h.exposed && h.now() < unwinding {
-		h.exposed = true
-		h.ensureEnd()
-		hosts.Lock()
-		defer hosts.Unlock()
-		hosts.byName[h.t.Name()] = h
+	if l.host.expose() {
+		for h := l.host; h != nil; h = h.above() {
+			set(h, &h.hasPlain, true)
+		}
 	}
 	return l.t
+}
+
+// expose puts l in hosts, and reports whether it had to.
+func (l *Level) expose() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.exposed || l.now() >= unwinding {
+		return false
+	}
+	l.ensureEnd()
+	hosts.Lock()
+	defer hosts.Unlock()
+	l.enter()
+	return true
 }
 
 // join finds a new suite's place among the levels that are open.
 func (l *Level) join() {
 	hosts.Lock()
 	defer hosts.Unlock()
-	l.up = nearestHost(l.t.Name())
-	if l.up != nil && l.up.t == l.t {
-		l.host = l.up
+	if h := hosts.byT[l.t]; h != nil {
+		l.host, l.up = h, h
 		return
 	}
-	l.host, l.exposed = l, true
-	hosts.byName[l.t.Name()] = l
+	l.host, l.up, l.hasPlain = l, hostAbove(l.t.Name()), true
+	l.enter()
 }
 
-func nearestHost(name string) *Level {
-	for {
-		slash := strings.LastIndexByte(name, '/')
-		if h := hosts.byName[name]; h != nil || slash < 0 {
-			return h
-		}
-		name = name[:slash]
+func hostAbove(name string) *Level {
+	slash := strings.LastIndexByte(name, '/')
+	if slash < 0 {
+		return nil
 	}
+	if h := hosts.byName[name[:slash]]; h != nil {
+		return h
+	}
+	return hostAbove(name[:slash])
+}
+
+// enter puts l in hosts, which must be locked.
+func (l *Level) enter() {
+	l.exposed = true
+	hosts.byT[l.t], hosts.byName[l.t.Name()] = l, l
 }
 
 // withdraw takes l out of hosts.
 func (l *Level) withdraw() {
-	if get(l, &l.exposed) {
-		hosts.Lock()
-		defer hosts.Unlock()
+	if !get(l, &l.exposed) {
+		return
+	}
+	hosts.Lock()
+	defer hosts.Unlock()
+	delete(hosts.byT, l.t)
+	if hosts.byName[l.t.Name()] == l {
 		delete(hosts.byName, l.t.Name())
 	}
 }

@@ -54,6 +54,8 @@ type Level struct {
 
 	// What is true of t as a whole is kept in the host.
 	exposed   bool // the user has t, and it is in hosts
+	hasPlain  bool // it is exposed, or a test below it is
+	settingUp bool // a SetupSuite is running
 	serial    bool // it is listed in Options.Serial
 	parallel  bool
 	hasPaused bool // a subtest has paused

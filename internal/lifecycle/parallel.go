@@ -15,7 +15,7 @@ func (l *Level) Parallel() {
 		l.refuse("Parallel")
 	case l.mayPause() && len(get(h, &h.held)) > 0:
 		l.Errorf("Parallel was called while limit %q is held, which could deadlock: "+
-			"call Parallel before Acquire, or set Options.Parallel", get(h, &h.held)[0].Name)
+			"call Parallel before Acquire (Options.Parallel does so for each method)", get(h, &h.held)[0].Name)
 	default:
 		l.pauseIfFree()
 	}
@@ -82,7 +82,7 @@ func (l *Level) processConflict(pausing bool) misuse {
 	}
 	switch entry, _, _ := strings.Cut(l.t.Name(), "/"); {
 	case culprit == nil || culprit.method == "":
-		return misuse(fmt.Sprintf(problem+"the entry function %s must not be parallel", entry))
+		return misuse(fmt.Sprintf(problem+"the entry function %s, and any t.Run around the suite, must not be parallel", entry))
 	case culprit.kind == subtestLevel:
 		return misuse(fmt.Sprintf(problem+"do not call Parallel in %s; listing %q in Options.Serial does not cover its subtests",
 			culprit.t.Name(), culprit.method))

@@ -38,6 +38,7 @@ var stages = [...][]stage{
 func (l *Level) start(t *testing.T) {
 	l.t, l.phase = t, running
 	defer l.EndBody()
+	l.watchForFailure()
 	l.script.Begin(t)
 	l.haltIfStopping()
 	if l.kind == testLevel && l.suite.Parallel {
@@ -76,6 +77,10 @@ func (l *Level) Has(hook Hook) bool { return l.suite.hooks&hook != 0 }
 func (l *Level) EndBody() {
 	l.clock.Stop()
 	l.failIfStopped()
+	if l.kind != suiteLevel && get(l, &l.running) > 0 {
+		l.Errorf("the test returned before a call of Run on another goroutine did: wait for it")
+	}
+	l.noteFailure()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.phase = waiting

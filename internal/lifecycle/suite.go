@@ -41,8 +41,15 @@ func (l *Level) Open(t *testing.T, script Script, hooks Hook) {
 	}
 }
 
-// Nested reports whether the suite is run by a test of another suite.
-func (l *Level) Nested() bool { return l.enclosingTest() != nil }
+// Nested reports whether the suite is run by a test or the SetupSuite of another.
+func (l *Level) Nested() bool {
+	for h := l.up; h != nil; h = h.above() {
+		if h.kind != suiteLevel || get(h, &h.settingUp) {
+			return true
+		}
+	}
+	return false
+}
 
 func (l *Level) enclosingTest() *Level {
 	test := l.up
@@ -55,6 +62,9 @@ func (l *Level) enclosingTest() *Level {
 // SetUp applies an open suite's options and runs its setup. The caller is the
 // suite's body: it defers EndBody first, and runs a Test for each method after.
 func (l *Level) SetUp(o Options) {
+	if l.host.kind != suiteLevel && l.host.currentPhase() == waiting {
+		l.refuse("suite.Run")
+	}
 	l.configure(o)
 	if cause := l.suite.watch.Cause(); cause != "" {
 		l.halted = true
@@ -62,6 +72,9 @@ func (l *Level) SetUp(o Options) {
 		return // each test will say the same of itself
 	}
 	l.haltIfStopping()
+	h := l.host
+	defer set(h, &h.settingUp, get(h, &h.settingUp))
+	set(h, &h.settingUp, true)
 	l.setUp()
 	l.logHeld()
 }

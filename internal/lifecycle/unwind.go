@@ -77,9 +77,9 @@ func (l *Level) tearDown(c call) {
 func (l *Level) canExit() bool {
 	h := l.host
 	h.mu.Lock()
-	hasPaused, exposed := h.hasPaused, h.exposed
+	hasPaused, hasPlain := h.hasPaused, h.hasPlain
 	h.mu.Unlock()
-	return !hasPaused && (!exposed || !stack.Current().Has(reporterName, panicName))
+	return !hasPaused && (!hasPlain || !stack.Current().Has(reporterName, panicName))
 }
 
 func (l *Level) beginCleanup() {
@@ -113,6 +113,7 @@ func (l *Level) end() {
 	if l.kind == suiteLevel {
 		l.suite.watch.Close()
 		l.failIfStopped()
+		l.noteFailure()
 	}
 	l.script.End()
 }

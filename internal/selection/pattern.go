@@ -15,31 +15,29 @@ func predict(run, skip, parent string) func(name string) bool {
 	if run == "" && skip == "" {
 		return everything
 	}
-	runs, skips := compile(run), compile(skip)
-	if runs == nil || skips == nil {
-		return everything
-	}
 	path := strings.Split(parent, "/")
-	runs, skips = runs.below(path), skips.below(path)
-	if run != "" && len(runs) == 0 || skips.ends() {
+	runs, skips := compile(run).below(path), compile(skip).below(path)
+	all := len(compile(run)) == 0
+	if !all && len(runs) == 0 || skips.ends() {
 		return everything // parent runs all the same, as it does under -fuzz
 	}
 	return func(name string) bool {
 		_, selected := runs.match(name)
 		rest, skipped := skips.match(name)
-		return (run == "" || selected) && (!skipped || rest > 0)
+		return (all || selected) && (!skipped || rest > 0)
 	}
 }
 
 func everything(string) bool { return true }
 
 // A pattern is a value of -run or -skip: a list of alternatives, each with an
-// expression for each level of a test's name. A nil pattern is an unclear one.
+// expression for each level of a test's name. One that is empty or unclear has
+// no alternatives.
 type pattern [][]*regexp.Regexp
 
 // below returns what is left of the alternatives that match path.
 func (p pattern) below(path []string) pattern {
-	rest := pattern{}
+	var rest pattern
 	for _, levels := range p {
 		i := 0
 		for i < len(levels) && i < len(path) && levels[i].MatchString(path[i]) {
@@ -84,7 +82,7 @@ func parse(text string) pattern {
 	if strings.IndexFunc(text, unclear) >= 0 {
 		return nil
 	}
-	p := pattern{}
+	var p pattern
 	var levels []*regexp.Regexp
 	for more := text != ""; more; {
 		end := separator(text)

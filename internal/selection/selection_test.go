@@ -46,6 +46,10 @@ func TestRerunOfOneMethodStaysInItsShare(t *testing.T) {
 			settings.run = "^TestX$/^" + suite.Methods[i] + "$"
 			rerun, _ := settings.Choose(suite)
 			assert.Equal(t, []int{i}, rerun)
+
+			settings.run += "/^#00$"
+			rerun, _ = settings.Choose(suite)
+			assert.Equal(t, share, rerun)
 		}
 	}
 }

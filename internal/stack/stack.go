@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"runtime/debug"
 	"strings"
 )
 
@@ -112,8 +113,19 @@ func IsOurFile(file string) bool {
 }
 
 func isUser(f runtime.Frame) bool {
-	return !isOurs(f) && !hasPrefix(f.File, standardDir+"/", generated) &&
-		!hasPrefix(f.Function, "runtime.", "internal/", "testing.", "github.com/stretchr/testify/")
+	return !isOurs(f) && !isStandard(f.File) && f.File != generated &&
+		!hasPrefix(f.Function, "runtime.", "testing.", "github.com/stretchr/testify/")
+}
+
+func isStandard(file string) bool {
+	if standardDir != "." {
+		return strings.HasPrefix(file, standardDir+"/")
+	}
+	// The file is named by its import path, where only the main module and the
+	// standard library may begin without a host.
+	root, _, _ := strings.Cut(file, "/")
+	info, ok := debug.ReadBuildInfo()
+	return ok && !strings.Contains(root, ".") && !strings.HasPrefix(file, info.Main.Path+"/") && !strings.HasSuffix(file, "_test.go")
 }
 
 func hasPrefix(s string, prefixes ...string) bool {

@@ -13,6 +13,7 @@ import (
 type listener struct {
 	users   int // guarded by process
 	signals chan os.Signal
+	pipe    chan os.Signal
 	done    chan struct{}
 }
 
@@ -32,7 +33,7 @@ func (w *Watch) HandleInterrupt() {
 }
 
 func listen() *listener {
-	l := &listener{signals: make(chan os.Signal, 1), done: make(chan struct{})}
+	l := &listener{signals: make(chan os.Signal, 1), pipe: surviveBrokenPipe(), done: make(chan struct{})}
 	signal.Notify(l.signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
 		defer close(l.done)
@@ -43,7 +44,7 @@ func listen() *listener {
 	return l
 }
 
-// leave ends the listener if w was its last user. A signal that has already
+// leave ends the listener if this was its last user. A signal that has already
 // come is still acted on.
 func (l *listener) leave() {
 	process.Lock()
@@ -57,6 +58,7 @@ func (l *listener) leave() {
 	process.Unlock()
 	if last {
 		<-l.done
+		signal.Stop(l.pipe)
 	}
 }
 
@@ -66,9 +68,20 @@ func interrupt(sig os.Signal) {
 	if process.listener != nil {
 		signal.Stop(process.listener.signals) // the next signal has its usual effect
 	}
+	surviveBrokenPipe() // for good: other suites may outlast the listener
 	fmt.Fprintf(os.Stderr, "parasuite: %v: tearing down; a second signal kills\n", sig)
 	process.interrupted = fmt.Sprintf("the run was interrupted (signal: %v)", sig)
 	for w := range process.watches {
 		w.stop(process.interrupted)
 	}
+}
+
+// surviveBrokenPipe keeps output from killing the process, until the channel is
+// given to signal.Stop. A signal to the process group also ends whatever reads
+// the output, such as go test or tee, and teardown must go on without it.
+func surviveBrokenPipe() chan os.Signal {
+	const sigpipe = syscall.Signal(13) // not every system's package syscall has the name
+	c := make(chan os.Signal, 1)
+	signal.Notify(c, sigpipe)
+	return c
 }

@@ -14,7 +14,6 @@ import (
 // Test is the part of a suite's *testing.T that a Watch needs.
 type Test interface {
 	Deadline() (time.Time, bool)
-	Failed() bool
 }
 
 // A Watch looks out for one run of a suite. It has no goroutine of its own.
@@ -25,6 +24,7 @@ type Watch struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	cause    atomic.Value // a string
+	reserve  time.Duration
 	timer    *time.Timer
 	listener *listener
 }
@@ -33,7 +33,6 @@ type Watch struct {
 var process = struct {
 	sync.Mutex
 	watches     map[*Watch]bool
-	failed      bool   // a suite has failed and ended
 	interrupted string // the cause, once a signal has come
 	listener    *listener
 }{watches: map[*Watch]bool{}}
@@ -65,7 +64,6 @@ func (w *Watch) Close() {
 	process.Lock()
 	defer process.Unlock()
 	delete(process.watches, w)
-	process.failed = process.failed || w.failFast && w.test.Failed()
 }
 
 // Reserve makes the suite stop before go test's -timeout: by a tenth of its
@@ -76,11 +74,9 @@ func (w *Watch) Reserve(most time.Duration) {
 		return
 	}
 	timeout := flagValue[time.Duration]("test.timeout")
-	if timeout/10 < most {
-		most = timeout / 10
-	}
+	w.reserve = shorter(timeout/10, most)
 	expire := func() { w.stop(fmt.Sprintf("go test's -timeout of %v is about to expire", timeout)) }
-	if left := time.Until(deadline) - most; left > 0 {
+	if left := time.Until(deadline) - w.reserve; left > 0 {
 		w.timer = time.AfterFunc(left, expire)
 	} else {
 		expire()
@@ -105,17 +101,22 @@ func (w *Watch) Cause() string {
 	return ""
 }
 
-// FailFast reports whether -failfast is set and any suite has failed.
-func (w *Watch) FailFast() bool {
-	if !w.failFast {
-		return false
+// Grace returns how long teardown may wait for one thing: most, unless that
+// would leave no time for the rest of it before go test's -timeout.
+func (w *Watch) Grace(most time.Duration) time.Duration {
+	deadline, ok := w.test.Deadline()
+	if !ok {
+		return most
 	}
-	process.Lock()
-	defer process.Unlock()
-	for other := range process.watches {
-		process.failed = process.failed || other.test.Failed()
+	left := time.Until(deadline)
+	return shorter(most, left-shorter(left, w.reserve)/2)
+}
+
+func shorter(a, b time.Duration) time.Duration {
+	if a < b {
+		return a
 	}
-	return process.failed
+	return b
 }
 
 // flagValue returns the value of one of package testing's flags.

@@ -64,7 +64,7 @@ func (t *test) pauseIfAllowed() {
 func (t *test) callParallel() {
 	if t.mayPause() && len(t.held) > 0 {
 		t.fail(fmt.Sprintf(atParallel+`Parallel was called while limit "%d" is held, which could deadlock: `+
-			"call Parallel before Acquire, or set Options.Parallel", t.held[0]))
+			"call Parallel before Acquire (Options.Parallel does so for each method)", t.held[0]))
 		return
 	}
 	t.pauseIfAllowed()
