@@ -74,17 +74,28 @@ func TestEveryFaultInEveryPlace(t *testing.T) {
 	}
 }
 
+// shares spreads a long test over the rounds of -count=20, under -race or -short.
+type shares struct{ round int }
+
+var pairShares, statusShares shares
+
+// next returns a function that tells whether a case belongs to this round.
+func (s *shares) next() func(int) bool {
+	s.round++
+	round := s.round
+	return func(n int) bool { return !child.Race && !testing.Short() || n%20 == round%20 }
+}
+
 func TestEveryPairOfFaults(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("thousands of suites")
-	}
-	faults := allFaults()
+	faults, mine := allFaults(), pairShares.next()
 	for _, pause := range pauses[:2] {
 		var scenarios []scenario.Scenario
 		for i, first := range faults {
-			for _, second := range faults[i:] {
-				scenarios = append(scenarios, build(pause, first, second))
+			for j, second := range faults[i:] {
+				if mine(i + j) {
+					scenarios = append(scenarios, build(pause, first, second))
+				}
 			}
 		}
 		for _, mode := range []scenario.Mode{scenario.Plain, scenario.Verbose} {
@@ -98,7 +109,10 @@ func TestEveryPairOfFaults(t *testing.T) {
 // One batch hides the exit status of each of its scenarios.
 func TestExitStatusOfEachFault(t *testing.T) {
 	t.Parallel()
-	for _, f := range allFaults() {
-		scenario.Check(t, scenario.Batch{Scenarios: []scenario.Scenario{build(pauses[1], f)}, Mode: scenario.Plain, Parallel: 1, Procs: 2})
+	mine := statusShares.next()
+	for i, f := range allFaults() {
+		if mine(i) {
+			scenario.Check(t, scenario.Batch{Scenarios: []scenario.Scenario{build(pauses[1], f)}, Mode: scenario.Plain, Parallel: 1, Procs: 2})
+		}
 	}
 }

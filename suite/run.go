@@ -32,18 +32,22 @@ func (*Suite[T, G]) shares(*G) {}
 // in a defer.
 func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	r := &run{suiteType: typeOf[T, G](), t: t, global: new(G), caller: stack.Caller()}
-	r.root.run = r
-	r.root.level.Open(t, &r.root, r.hooks)
-	var value *T
-	if len(initial) > 0 {
-		value = (*T)(initial[0])
+	if !r.open(len(initial)) || !r.adopt(firstOrNew[T, G](initial)) || !r.choose() || !r.configure() {
+		return
 	}
-	if value == nil {
-		value = new(T)
+	level := &r.root.level
+	defer level.EndBody()
+	level.SetUp(lifecycle.Options(r.options))
+	for _, i := range r.chosen {
+		level.Run(r.tests[i], r.test(i))
 	}
-	if r.check(len(initial)) && r.adopt(value) && r.choose() && r.configure() {
-		r.play()
+}
+
+func firstOrNew[T, G any, P Pointer[T, G]](values []P) *T {
+	if len(values) == 0 || values[0] == nil {
+		return new(T)
 	}
+	return (*T)(values[0])
 }
 
 // A run is one call of Run.
@@ -65,8 +69,10 @@ type run struct {
 // inUse has the values whose run has not been torn down.
 var inUse table[any, struct{}]
 
-// check reports whether the call of Run and the suite's type are in order.
-func (r *run) check(values int) bool {
+// open reports whether the call of Run and the suite's type are in order.
+func (r *run) open(values int) bool {
+	r.root.run = r
+	r.root.level.Open(r.t, &r.root, r.hooks)
 	if values > 1 {
 		r.root.level.Errorf("more than one value was passed to Run: give each a t.Run of its own")
 		return false
@@ -96,22 +102,19 @@ func (r *run) adopt(value any) bool {
 }
 
 func (r *run) configure() bool {
+	if r.root.level.Has(lifecycle.HandleStats) {
+		r.stats = newRecorder()
+	}
 	if r.root.level.Has(lifecycle.SuiteOptions) {
 		r.root.level.Call(lifecycle.SuiteOptions)
 	}
 	return !r.fail(r.options.check(r.layout.Name(), r.tests)...)
 }
 
-func (r *run) play() {
-	if r.root.level.Has(lifecycle.HandleStats) {
-		r.stats = newRecorder()
-	}
-	defer r.root.level.EndBody()
-	r.root.level.SetUp(lifecycle.Options(r.options))
-	for _, i := range r.chosen {
-		test := r.root.child(r.bodies[i], 0)
-		r.root.level.Run(r.tests[i], test.level.Test(test, r.tests[i]))
-	}
+// test returns a new level for a test method.
+func (r *run) test(i int) *lifecycle.Level {
+	s := r.root.child(r.bodies[i], 0)
+	return s.level.Test(s, r.tests[i])
 }
 
 // end is called when the suite has been torn down.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"sort"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -33,13 +34,15 @@ func TestScripts(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join("testdata", "scripts", "*.txt"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
+	var all sync.WaitGroup // not t.Parallel: some mostly sleep, and would keep a slot from the rest
 	for _, file := range files {
-		file := file
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
-			t.Parallel()
-			runScript(t, file)
-		})
+		all.Add(1)
+		go func(file string) {
+			defer all.Done()
+			t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) { runScript(t, file) })
+		}(file)
 	}
+	all.Wait()
 }
 
 var command = regexp.MustCompile(`(?m)^\$ (?:\[(\S+)\] )?(.*?)( \| sort)?\n((?:.+\n)*)`)

@@ -12,6 +12,16 @@ import (
 // floor is the least that does the job: it allocates nothing of its own.
 func floor(t *testing.T) {
 	t.Cleanup(teardown)
+	if *subtests > 0 {
+		t.Run("TestTable", floorTests)
+		return
+	}
+	for _, name := range names {
+		t.Run(name, floorTest)
+	}
+}
+
+func floorTests(t *testing.T) {
 	for _, name := range names {
 		t.Run(name, floorTest)
 	}

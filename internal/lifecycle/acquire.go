@@ -47,13 +47,6 @@ func (l *Level) waitFor(next *limit.Limit) bool {
 	return next.Take(l.Context())
 }
 
-// release gives back the units that l holds as a host.
-func (l *Level) release() {
-	for _, held := range get(l, &l.held) {
-		held.Release()
-	}
-}
-
 // heldFrom returns the limits that a host, which may be nil, and those above it hold.
 func heldFrom(host *Level) (held []*limit.Limit) {
 	for h := host; h != nil; h = h.above() {

@@ -1,5 +1,7 @@
 package lifecycle
 
+import "sync/atomic"
+
 // Test makes l the level of a suite's test method, ready for the suite's Run.
 func (l *Level) Test(script Script, method string) *Level {
 	l.script, l.kind, l.method = script, testLevel, method
@@ -18,9 +20,9 @@ func (l *Level) Run(name string, child *Level) bool {
 		return false
 	}
 	l.clock.Pause()
-	l.host.countRunning(+1)
-	ok := l.t.Run(name, child.start)
-	l.host.countRunning(-1)
+	atomic.AddInt32(&l.host.running, +1)
+	ok := l.t.Run(name, child.testFunc())
+	atomic.AddInt32(&l.host.running, -1)
 	l.clock.Resume()
 	if get(child, &child.phase) == running { // t.Run returned before it ended
 		l.notePause(child)
@@ -49,11 +51,7 @@ func (l *Level) admit(child *Level) bool {
 	return true
 }
 
-func (l *Level) countRunning(delta int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.running += delta
-}
+func (l *Level) isRunningSubtest() bool { return atomic.LoadInt32(&l.running) > 0 }
 
 func (l *Level) notePause(child *Level) {
 	set(child, &child.parallel, true)

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/stack"
@@ -32,7 +33,7 @@ func (l *Level) Call(hook Hook) { l.guard(call{hook: hook}) }
 // guard calls the user's code. If that does not return, neither does guard: it
 // reports what happened and exits the goroutine as t.FailNow or t.SkipNow does.
 func (l *Level) guard(c call) {
-	if get(l, &l.helper) {
+	if atomic.LoadInt32(&l.helper) == 1 {
 		l.t.Helper() // too dear to call for every test
 	}
 	returned := false
@@ -98,5 +99,5 @@ func (l *Level) refuse(method string) {
 // inSubtest reports whether l's goroutine is waiting for subtests, so that a
 // call on l must come from one of those.
 func (l *Level) inSubtest() bool {
-	return l.currentPhase() == waiting || get(l.host, &l.host.running) > 0
+	return l.currentPhase() == waiting || l.host.isRunningSubtest()
 }

@@ -71,9 +71,6 @@ func (l *Level) enter() {
 
 // withdraw takes l out of hosts.
 func (l *Level) withdraw() {
-	if !get(l, &l.exposed) {
-		return
-	}
 	hosts.Lock()
 	defer hosts.Unlock()
 	delete(hosts.byT, l.t)

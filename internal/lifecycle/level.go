@@ -34,23 +34,22 @@ type Script interface {
 // A Level is one run of a suite, a test or a subtest.
 type Level struct {
 	script Script
-	kind   kind
 	method string // of a test or subtest
 	suite  *suite
 	t      *testing.T
-	up     *Level // the parent; for a suite, the nearest level on or above t
-	host   *Level // the first level on t: itself, unless suites share their t
-
+	up     *Level        // the parent; for a suite, the nearest level on or above t
+	host   *Level        // the first level on t: itself, unless suites share their t
 	clock  *clock.Clock  // nil without a timeout
 	waited time.Duration // in Parallel
-	halted bool          // it has been told of an early stop
+	kind   kind
+	halted bool  // it has been told of an early stop
+	helper int32 // atomic: 1 if the library's frames are to be marked as helpers
 
-	mu      sync.Mutex
-	phase   phase
-	pending int  // cleanups that have yet to return
-	helper  bool // the library's frames are marked as helpers
+	mu      sync.Mutex // guards what follows
 	ctx     context.Context
 	cancel  context.CancelFunc
+	pending int32 // cleanups that have yet to return
+	phase   phase
 
 	// What is true of t as a whole is kept in the host.
 	exposed   bool // the user has t, and it is in hosts
@@ -58,8 +57,8 @@ type Level struct {
 	settingUp bool // a SetupSuite is running
 	serial    bool // it is listed in Options.Serial
 	parallel  bool
-	hasPaused bool // a subtest has paused
-	running   int  // calls of t.Run in progress
+	hasPaused bool  // a subtest has paused
+	running   int32 // atomic: calls of t.Run in progress
 	held      []*limit.Limit
 }
 

@@ -29,15 +29,27 @@ var stages = [...][]stage{
 	subtestLevel: {{SetupSubTest, TearDownSubTest}},
 }
 
-// start is the function that t.Run calls for a test or subtest. If a hook or
-// the body does not return, neither does start: its goroutine exits, as after
-// t.FailNow.
+// testFunc returns the function that t.Run calls for a test or subtest. If a
+// hook or the body does not return, neither does that: its goroutine exits, as
+// after t.FailNow.
 //
-// The calls that lead to t.Run and t.Cleanup are kept few, because those record
-// the whole stack, and that is most of what a test costs.
-func (l *Level) start(t *testing.T) {
+// The calls that lead to t.Run and t.Cleanup are kept few, here and in package
+// suite. Both record the whole stack, and that is most of what a test costs.
+func (l *Level) testFunc() func(*testing.T) {
+	return func(t *testing.T) {
+		defer l.EndBody()
+		l.begin(t)
+		for _, s := range stages[l.kind] {
+			if l.setUp(s) {
+				t.Cleanup(l.cleanupFor(s.teardown))
+			}
+		}
+		l.guard(call{hook: Body})
+	}
+}
+
+func (l *Level) begin(t *testing.T) {
 	l.t, l.phase = t, running
-	defer l.EndBody()
 	l.watchForFailure()
 	l.script.Begin(t)
 	l.haltIfStopping()
@@ -45,29 +57,23 @@ func (l *Level) start(t *testing.T) {
 		l.pauseIfFree()
 	}
 	l.startClock()
-	l.setUp()
-	l.Call(Body)
 }
 
-// setUp calls each setup hook and, however that ends, schedules its teardown
-// hook. Only a hook that skips has set nothing up.
-func (l *Level) setUp() {
-	var owed Hook
+// setUp calls a stage's setup hook, and reports whether the caller has a
+// teardown hook to register. If the setup hook does not return, setUp does so
+// itself, unless the hook has skipped and so set nothing up.
+func (l *Level) setUp(s stage) (teardown bool) {
+	returned := false
 	defer func() {
-		if l.Has(owed) && (l.halted || l.t.Failed()) {
-			l.t.Cleanup(l.cleanupFor(owed))
-		}
-	}()
-	for _, s := range stages[l.kind] {
-		if l.Has(s.setup) {
-			owed = s.teardown
-			l.Call(s.setup)
-			owed = 0
-		}
-		if l.Has(s.teardown) {
+		if !returned && l.Has(s.teardown) && (l.halted || l.t.Failed()) {
 			l.t.Cleanup(l.cleanupFor(s.teardown))
 		}
+	}()
+	if l.Has(s.setup) {
+		l.Call(s.setup)
 	}
+	returned = true
+	return l.Has(s.teardown)
 }
 
 // Has reports whether the suite has a hook.
@@ -77,7 +83,7 @@ func (l *Level) Has(hook Hook) bool { return l.suite.hooks&hook != 0 }
 func (l *Level) EndBody() {
 	l.clock.Stop()
 	l.failIfStopped()
-	if l.kind != suiteLevel && get(l, &l.running) > 0 {
+	if l.kind != suiteLevel && l.isRunningSubtest() {
 		l.Errorf("the test returned before a call of Run on another goroutine did: wait for it")
 	}
 	l.noteFailure()

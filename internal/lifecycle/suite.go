@@ -72,11 +72,19 @@ func (l *Level) SetUp(o Options) {
 		return // each test will say the same of itself
 	}
 	l.haltIfStopping()
+	l.setUpSuite()
+	l.logHeld()
+}
+
+func (l *Level) setUpSuite() {
 	h := l.host
 	defer set(h, &h.settingUp, get(h, &h.settingUp))
 	set(h, &h.settingUp, true)
-	l.setUp()
-	l.logHeld()
+	for _, s := range stages[suiteLevel] {
+		if l.setUp(s) {
+			l.t.Cleanup(l.cleanupFor(s.teardown))
+		}
+	}
 }
 
 func (l *Level) configure(o Options) {

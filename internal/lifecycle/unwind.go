@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"sync/atomic"
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/stack"
@@ -10,7 +11,7 @@ import (
 // Cleanup registers fn with t.Cleanup, guarded like a teardown hook.
 func (l *Level) Cleanup(fn func()) {
 	l.t.Helper()
-	set(l, &l.helper, true)
+	atomic.StoreInt32(&l.helper, 1)
 	l.expectCleanup()
 	l.t.Cleanup(func() {
 		l.t.Helper()
@@ -51,7 +52,7 @@ func (l *Level) expectCleanup() {
 
 // tearDown runs the user's teardown code from within a cleanup.
 func (l *Level) tearDown(c call) {
-	if get(l, &l.helper) {
+	if atomic.LoadInt32(&l.helper) == 1 {
 		l.t.Helper()
 	}
 	l.beginCleanup()
@@ -106,10 +107,15 @@ func (l *Level) endCleanup() {
 	}
 }
 
-// end lets go of all that the level has taken.
+// end lets go of all that the level has taken. Once its phase is ended, it
+// takes nothing more.
 func (l *Level) end() {
-	l.release()
-	l.withdraw()
+	for _, held := range l.held {
+		held.Release()
+	}
+	if l.exposed {
+		l.withdraw()
+	}
 	if l.kind == suiteLevel {
 		l.suite.watch.Close()
 		l.failIfStopped()

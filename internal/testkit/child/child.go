@@ -82,7 +82,7 @@ func (p *Package) Binary(t require.TestingT) string {
 	p.once.Do(func() {
 		p.readSources(t)
 		p.binary = filepath.Join(binaries, filepath.Base(p.Dir)+".test.exe")
-		p.built = Run(t, p.Dir, "go", "test", "-c", "-vet=off", fmt.Sprint("-race=", race), "-o", p.binary)
+		p.built = Run(t, p.Dir, "go", "test", "-c", "-vet=off", fmt.Sprint("-race=", Race), "-o", p.binary)
 	})
 	require.True(t, p.built.Passed(), "building %s:\n%s", p.Dir, p.built.Output)
 	return p.binary

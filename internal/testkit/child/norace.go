@@ -2,4 +2,5 @@
 
 package child
 
-const race = false
+// Race reports whether this binary, and so each child, has the race detector.
+const Race = false

@@ -2,4 +2,5 @@
 
 package child
 
-const race = true
+// Race reports whether this binary, and so each child, has the race detector.
+const Race = true
