@@ -3,6 +3,7 @@ package checks
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -16,7 +17,7 @@ func checkDeadContext(p *pass, r *run) {
 	known := contexts{p, map[ast.Node]*step{}, map[field]*step{}}
 	for _, s := range r.steps {
 		known.note(s)
-		if call, ok := s.Node.(*ast.CallExpr); ok && needsLiveContext(s) && inTeardown(s) {
+		if call, ok := s.Node.(*ast.CallExpr); ok && inTeardown(s) && p.needsLiveContext(s) {
 			for _, arg := range call.Args {
 				if made := known.origin(ast.Unparen(arg)); made != nil && made.target.within(s.test) {
 					p.reportDeadContext(s, arg, made)
@@ -28,17 +29,24 @@ func checkDeadContext(p *pass, r *run) {
 
 func inTeardown(s *step) bool { return s.Scope.InTeardown() || s.Scope.In(model.Cleanup) != nil }
 
+// takesValues matches the names of functions that want only a context's values.
+var takesValues = regexp.MustCompile(`(?i)from(context|ctx)$|^detach|^WithoutCancel$|^WithValue$`)
+
 // needsLiveContext reports whether s is a call, and of nothing that has a use
 // for a cancelled context.
-func needsLiveContext(s *step) bool {
+func (p *pass) needsLiveContext(s *step) bool {
 	if s.Op != model.Call && s.Op != model.Follow {
 		return false
 	}
-	if s.Callee == nil {
+	return s.Callee == nil || !p.acceptsDeadContext(s.Callee)
+}
+
+func (p *pass) acceptsDeadContext(fn *types.Func) bool {
+	if src := p.source(fn); src != nil && mentions(src.Decl, "WithoutCancel") {
 		return true
 	}
-	name := s.Callee.FullName()
-	return name != "context.WithoutCancel" && name != "context.Cause" && !isAssertion(s.Callee)
+	return isAssertion(fn) || isLibrary(fn) || takesValues.MatchString(fn.Name()) ||
+		model.PathOf(fn) == "log/slog" || fn.FullName() == "context.Cause"
 }
 
 // reportDeadContext reports that use is given arg, the result of the call made.
@@ -55,52 +63,15 @@ func (p *pass) useCleanupContext(made *step) fix {
 	if made.On != model.OnSuite {
 		s = p.instanceOf(made.Node)
 	}
-	if s == nil || made.site() != made.Node || made.target != made.test || !p.hasLibraryMethod(p.TypesInfo.TypeOf(s), "CleanupContext") {
+	if s == nil || made.helper() != nil || made.target != made.test || !p.hasLibraryMethod(p.TypesInfo.TypeOf(s), "CleanupContext") {
+		return nil
+	}
+	if has(function(p.cursor(made.Node)).Node(), p.expectsCancellation) {
 		return nil
 	}
 	return newFix("Use CleanupContext", replace(made.Node, types.ExprString(s)+".CleanupContext()"))
 }
 
-// contexts tracks the results of Context, each as the step that made it.
-type contexts struct {
-	*pass
-	made map[ast.Node]*step
-	held map[field]*step // a local variable has no test
-}
-
-func (c contexts) note(s *step) {
-	switch {
-	case s.method(model.OnSuite, model.OnT, model.OnPlainT) == "Context" && s.target != nil:
-		c.made[s.Node] = s
-		if v := c.constantHolding(s.Node); v != nil {
-			c.held[field{nil, v}] = s
-		}
-	case s.On == model.OnField && s.Op == model.Write:
-		c.held[field{s.target, s.Var}] = c.made[s.Value]
-	case s.On == model.OnField && s.Op == model.Read:
-		c.made[s.Node] = c.held[field{s.target, s.Var}]
-	}
-}
-
-// constantHolding returns the variable that node initializes, if it never changes.
-func (c contexts) constantHolding(node ast.Node) (v *types.Var) {
-	at := c.cursor(node)
-	switch parent := at.Parent().Node().(type) {
-	case *ast.AssignStmt:
-		v = c.variable(parent.Lhs[at.ParentEdgeIndex()])
-	case *ast.ValueSpec:
-		v = c.variable(parent.Names[at.ParentEdgeIndex()])
-	}
-	if v == nil || c.isAssigned(v, function(at)) {
-		return nil
-	}
-	return v
-}
-
-// origin returns the call of Context whose result arg is, or nil.
-func (c contexts) origin(arg ast.Expr) *step {
-	if v := c.variable(arg); v != nil {
-		return c.held[field{nil, v}]
-	}
-	return c.made[arg]
+func (p *pass) expectsCancellation(call *ast.CallExpr) bool {
+	return p.calls(call, "(context.Context).Done", "(context.Context).Err", "context.Cause")
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -17,12 +18,8 @@ and so after that function's deferred calls.`, checkEarlyDefer)
 
 func checkEarlyDefer(p *pass, r *run) {
 	for _, t := range r.tests {
-		if t.caller != nil && t.mayPause() {
-			for scope := t.caller; scope != nil && r.entered[scope].test == t.parent; scope = scope.Parent {
-				if scope.Func != nil {
-					p.reportDefers(p.cursor(scope.Func), "the parallel subtests")
-				}
-			}
+		if t.start != nil && t.mayPause() {
+			p.checkCallerDefers(r, t)
 		}
 	}
 	hasParallelTests := slices.ContainsFunc(r.tests, func(t *test) bool { return t.isMethod() && t.mayPause() })
@@ -31,53 +28,59 @@ func checkEarlyDefer(p *pass, r *run) {
 	}
 }
 
+// checkCallerDefers checks the functions that the parent of t is in when it starts t.
+func (p *pass) checkCallerDefers(r *run, t *test) {
+	var start ast.Node = t.start
+	for scope := t.caller; scope != nil && r.entered[scope].test == t.parent; scope = scope.Parent {
+		if scope.Func != nil {
+			p.reportDefers(p.cursor(scope.Func), start, "the parallel subtests")
+		}
+		start = scope.Site
+	}
+}
+
 func (p *pass) checkEntryDefers(e *model.Entry, returnsEarly bool) {
 	work := "the suite's parallel tests"
 	for fn := range p.entryFuncs(e) {
 		if returnsEarly {
-			p.reportDefers(fn, work)
+			p.reportDefers(fn, e.Call, work)
 		}
 		// T.Run waits for all that its callback starts, unless that pauses too.
 		returnsEarly, work = p.isParallelFunc(fn), "the parallel subtests"
 	}
 }
 
-func (p *pass) reportDefers(fn inspector.Cursor, work string) {
+// reportDefers checks fn, in which start leads to the parallel work.
+func (p *pass) reportDefers(fn inspector.Cursor, start ast.Node, work string) {
 	// A cleanup runs after every defer, so none may move while an earlier one stays.
 	movable := true
 	for c := range fn.Preorder((*ast.DeferStmt)(nil)) {
 		if function(c) == fn {
-			movable = p.reportDefer(c, work, movable)
+			movable = !p.belongsInDefer(c) && !p.isUnrelated(c, start) && p.reportDefer(c, work, movable)
 		}
 	}
 }
 
-// reportDefer reports the defer statement at c if it is early, and returns
-// whether it gave a fix.
+// reportDefer reports the defer statement at c, and returns whether it gave a fix.
 func (p *pass) reportDefer(c inspector.Cursor, work string, movable bool) bool {
-	stmt := c.Node().(*ast.DeferStmt)
-	if p.belongsInDefer(stmt.Call) {
-		return false
-	}
 	var fix fix
 	cleanup := p.cleanupAt(c)
 	if movable && cleanup != "" {
 		fix = p.useCleanup(c, cleanup)
 	}
-	p.report(stmt, fix, "this deferred call runs before %s: use %s", work, cmp.Or(cleanup, "Cleanup"))
+	p.report(c.Node(), fix, "this deferred call runs before %s: use %s", work, cmp.Or(cleanup, "Cleanup"))
 	return fix != nil
 }
 
-// belongsInDefer reports whether call recovers, or releases something that the
-// parallel tests may be waiting for.
-func (p *pass) belongsInDefer(call *ast.CallExpr) bool {
-	code := []ast.Node{call}
-	if src := p.source(model.Callee(p.TypesInfo, call)); src != nil {
-		code = append(code, src.Decl)
+// isUnrelated reports whether the defer statement at c is in a branch that
+// returns before start, or works on a variable that is declared after it.
+func (p *pass) isUnrelated(c inspector.Cursor, start ast.Node) bool {
+	last, _ := c.Parent().LastChild()
+	if ret, ok := last.Node().(*ast.ReturnStmt); ok && ret.End() < start.Pos() {
+		return true
 	}
-	return slices.ContainsFunc(code, func(node ast.Node) bool {
-		return slices.ContainsFunc(slices.Collect(all[*ast.Ident](node)), func(id *ast.Ident) bool {
-			return slices.Contains([]string{"recover", "close", "Unlock", "RUnlock", "unlock", "Done"}, id.Name)
-		})
+	return has(c.Node(), func(id *ast.Ident) bool {
+		v := p.variable(id)
+		return v != nil && v.Kind() == types.LocalVar && start.End() < v.Pos() && v.Pos() < c.Node().Pos()
 	})
 }

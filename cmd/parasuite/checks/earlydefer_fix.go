@@ -26,13 +26,14 @@ func (p *pass) cleanupAt(c inspector.Cursor) string {
 }
 
 // useCleanup turns the defer statement at c into a call of cleanup, unless that
-// could change the values that it sees or the results that it sets.
+// could change the values that it sees or the results that it sets, or make it
+// fail or hang.
 func (p *pass) useCleanup(c inspector.Cursor, cleanup string) fix {
 	stmt, fn := c.Node().(*ast.DeferStmt), function(c)
 	head := analysis.TextEdit{Pos: stmt.Pos(), End: stmt.Call.Pos(), NewText: []byte(cleanup + "(")}
 	tail := analysis.TextEdit{Pos: stmt.End(), End: stmt.End(), NewText: []byte(" })")}
 	switch results := p.signature(fn.Node()).Results(); {
-	case results.Len() > 0 && results.At(0).Name() != "":
+	case results.Len() > 0 && results.At(0).Name() != "", p.reaches(stmt, needsLiveTest), p.mayBeAwaited(c):
 		return nil
 	case types.AssignableTo(p.TypesInfo.TypeOf(stmt.Call.Fun), types.NewSignatureType(nil, nil, nil, nil, nil, false)):
 		tail.Pos, tail.NewText = stmt.Call.Lparen, []byte(")")
@@ -42,6 +43,25 @@ func (p *pass) useCleanup(c inspector.Cursor, cleanup string) fix {
 		head.NewText = append(head.NewText, "func() { "...)
 	}
 	return newFix("Use "+cleanup, head, tail)
+}
+
+// needsLiveTest reports whether obj is a context, which may be cancelled by the
+// time of a cleanup, or a function that is refused or of no use there.
+func needsLiveTest(obj types.Object) bool {
+	_, isVar := obj.(*types.Var)
+	return isVar && isContext(obj.Type()) || isLibraryFunc(obj, "Context", "Run", "Subtest", "Go", "Acquire", "Parallel")
+}
+
+// mayBeAwaited reports whether something may depend on the defer statement at c
+// having run: a receiver of what it sends or cancels, or a cleanup or a
+// goroutine that is registered later, and so would now end first.
+func (p *pass) mayBeAwaited(c inspector.Cursor) bool {
+	stmt, fn := c.Node().(*ast.DeferStmt), function(c).Node()
+	cancels := has(stmt, func(id *ast.Ident) bool { return types.TypeString(p.TypesInfo.TypeOf(id), nil) == "context.CancelFunc" })
+	if first[*ast.SendStmt](stmt) != nil || cancels && mentions(fn, "Done") {
+		return true
+	}
+	return p.reachesAfter(c, func(obj types.Object) bool { return isLibraryFunc(obj, "Cleanup", "Go") })
 }
 
 // mayChange reports whether e could have another value by the time of a cleanup.

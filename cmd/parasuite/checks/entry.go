@@ -31,12 +31,15 @@ func (p *pass) isParallelFunc(fn inspector.Cursor) bool {
 	})
 }
 
-// parallelEntry returns the name of a function that runs s in a parallel test, or "".
-func (p *pass) parallelEntry(s *model.Suite) string {
-	for _, e := range s.Entries {
-		if decl, ok := e.Stack[1].(*ast.FuncDecl); ok && slices.ContainsFunc(slices.Collect(p.entryFuncs(e)), p.isParallelFunc) {
-			return decl.Name.Name
+// parallelEntry returns the name of a function that runs s in a parallel test.
+// It is "" if there is also one that does not, for which s may act differently.
+func (p *pass) parallelEntry(s *model.Suite) (name string) {
+	for _, e := range slices.Backward(s.Entries) {
+		decl, ok := e.Stack[1].(*ast.FuncDecl)
+		if !ok || !slices.ContainsFunc(slices.Collect(p.entryFuncs(e)), p.isParallelFunc) {
+			return ""
 		}
+		name = decl.Name.Name
 	}
-	return ""
+	return name
 }

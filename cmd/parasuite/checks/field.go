@@ -19,6 +19,22 @@ type fieldSet map[field]bool
 
 func (set fieldSet) has(t *test, v *types.Var) bool { return set[field{t, v}] || set[field{t, nil}] }
 
+// A levelField is a field of any instance at one level.
+type levelField struct {
+	level model.Level
+	v     *types.Var
+}
+
+func (set fieldSet) byLevel() map[levelField]bool {
+	levels := map[levelField]bool{}
+	for f := range set {
+		if f.test != nil && !f.test.plain {
+			levels[levelField{f.test.instance.Level, f.v}] = true
+		}
+	}
+	return levels
+}
+
 // setFields returns the fields that r may set, at any time.
 func setFields(r *run) fieldSet {
 	set := fieldSet{}

@@ -41,12 +41,17 @@ func (p *pass) sharesLoopVars(node ast.Node) bool {
 func (p *pass) checkLoop(r *run, t *test, loop inspector.Cursor) {
 	scope, seen := p.scope(loop.Node().Pos()), map[*types.Var]bool{}
 	for id := range all[*ast.Ident](t.callback()) {
-		if v := p.variable(id); v != nil && v.Parent() == scope && !seen[v] && runsAfterPause(r, t, id) {
+		if v := p.variable(id); v != nil && v.Parent() == scope && !seen[v] && p.changesIn(loop, v) && runsAfterPause(r, t, id) {
 			seen[v] = true
 			p.report(id, p.copyInLoop(v, loop),
 				"before Go 1.22, a parallel subtest sees only the last value of %[1]s: copy it in the loop with %[1]s := %[1]s", v.Name())
 		}
 	}
+}
+
+func (p *pass) changesIn(loop inspector.Cursor, v *types.Var) bool {
+	_, isRange := loop.Node().(*ast.RangeStmt)
+	return isRange || p.isAssigned(v, loop)
 }
 
 // runsAfterPause reports whether t has paused when it comes to node, in its callback.
@@ -55,7 +60,7 @@ func runsAfterPause(r *run, t *test, node ast.Node) bool {
 		return true
 	}
 	return node.Pos() > t.pause.site().End() || slices.ContainsFunc(r.steps, func(s *step) bool {
-		return s.test == t && s.Op == model.Enter && s.Scope.Kind == model.Cleanup && isInLiteral(node, s.Node)
+		return s.Op == model.Enter && s.isPutOffPast(t.pause) && isInLiteral(node, s.Node)
 	})
 }
 
@@ -76,9 +81,8 @@ func (p *pass) copyInLoop(v *types.Var, loop inspector.Cursor) fix {
 // startOfBlock returns where a new first statement goes: below a comment on
 // the line of the brace, and above those of the old first statement.
 func (p *pass) startOfBlock(block *ast.BlockStmt) token.Pos {
-	file := p.Fset.File(block.Lbrace)
-	if line := file.PositionFor(block.Lbrace, false).Line; line < file.PositionFor(block.List[0].Pos(), false).Line {
-		return file.LineStart(line + 1)
+	if line := p.line(block.Lbrace); line < p.line(block.List[0].Pos()) {
+		return p.Fset.File(block.Lbrace).LineStart(line + 1)
 	}
 	return block.List[0].Pos()
 }

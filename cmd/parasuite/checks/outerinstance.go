@@ -19,7 +19,7 @@ const (
 func checkOuterInstance(p *pass, r *run) {
 	found := map[*test][]*step{}
 	for _, s := range r.steps {
-		if isThroughOuter(s) && effectOf(s) != "" && (!s.test.plain || effectOf(s) == stops) {
+		if isThroughOuter(s) && effectOf(s) != "" && (!s.test.plain || effectOf(s) == stops) && !p.isRebound(s.operand()) {
 			found[s.test] = append(found[s.test], s)
 		}
 	}

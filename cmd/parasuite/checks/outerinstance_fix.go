@@ -26,7 +26,7 @@ func (p *pass) useOwnInstance(r *run, s *step, findings []*step) fix {
 		return newFix(title, replace(outer, own.Name()))
 	case own.Name() != "" && own.Name() != "_":
 		return nil
-	case p.isUsedOnlyBy(r, findings, p.variable(outer)):
+	case p.mayHide(r, findings, p.variable(outer)):
 		return newFix(title, nameParameter(lit, outer.Name))
 	case p.lookup("sub", outer.Pos()) == nil && !p.declares(lit.Body, "sub"):
 		return newFix(title, nameParameter(lit, "sub"), replace(outer, "sub"))
@@ -38,7 +38,7 @@ func (p *pass) useOwnInstance(r *run, s *step, findings []*step) fix {
 // unless the subtest's own instance can stand in for it.
 func (p *pass) outerName(r *run, s *step) *ast.Ident {
 	lit, site := s.test.callback(), s.site()
-	if lit == nil || !contains(lit, site) || site != s.Node && needsFieldsOfOuter(r, s) {
+	if lit == nil || !contains(lit, site) || dependsOnOuter(r, s) {
 		return nil
 	}
 	for _, e := range operands(site) {
@@ -71,26 +71,46 @@ func chainRoot(e ast.Expr) ast.Expr {
 	return e
 }
 
-// needsFieldsOfOuter reports whether the helper that s is in uses fields that
-// would differ on the subtest's own instance.
-func needsFieldsOfOuter(r *run, s *step) bool {
+// dependsOnOuter reports whether the site of s would do more on the subtest's
+// own instance than report to another test.
+func dependsOnOuter(r *run, s *step) bool {
+	if s.helper() == nil && effectOf(s) != nests {
+		return false
+	}
 	return slices.ContainsFunc(r.steps, func(other *step) bool {
-		isInherited := other.Op == model.Read && r.options.Known && r.options.Inherit
-		usesFields := other.On == model.OnField && !isInherited || other.Op == model.Escape || other.ViaParent
-		return other.test == s.test && usesFields && other.site() == s.site() && other.site() != other.Node
+		if other.test != s.test {
+			// A subtest that the site starts would get another parent.
+			return other.ViaParent && other.test.within(s.test)
+		}
+		return other.helper() != nil && other.site() == s.site() && isTiedToInstance(other)
 	})
 }
 
-// isUsedOnlyBy reports whether findings are all that their callback does with
-// v, so that a parameter of the same name may hide it.
-func (p *pass) isUsedOnlyBy(r *run, findings []*step, v *types.Var) bool {
-	lit := findings[0].test.callback()
-	for id := range all[*ast.Ident](lit) {
-		if p.variable(id) == v && !slices.ContainsFunc(findings, func(s *step) bool { return p.outerName(r, s) == id }) {
+// isTiedToInstance reports whether s uses the fields of its instance, or
+// something that lasts as long as its test.
+func isTiedToInstance(s *step) bool {
+	switch name := s.method(model.OnSuite, model.OnT); {
+	case s.On == model.OnField, s.Op == model.Escape, s.ViaParent:
+		return true
+	case s.Op == model.Hand:
+		return s.On == model.OnT && !isAssertion(s.Callee)
+	default:
+		return effectOf(s) == "" && !slices.Contains([]string{"", "T", "G", "Assert", "Require", "Helper"}, name)
+	}
+}
+
+// mayHide reports whether a parameter of the callback of findings may take the
+// name of v: they are all that it does with v, and their fixes need no other name.
+func (p *pass) mayHide(r *run, findings []*step, v *types.Var) bool {
+	lit, fixed := findings[0].test.callback(), map[*ast.Ident]bool{}
+	for _, s := range findings {
+		id := p.outerName(r, s)
+		if id != nil && p.variable(id) != v {
 			return false
 		}
+		fixed[id] = true
 	}
-	return !p.declares(lit.Body, v.Name())
+	return !p.declares(lit.Body, v.Name()) && !has(lit, func(id *ast.Ident) bool { return p.variable(id) == v && !fixed[id] })
 }
 
 func nameParameter(lit *ast.FuncLit, name string) analysis.TextEdit {
@@ -101,13 +121,10 @@ func nameParameter(lit *ast.FuncLit, name string) analysis.TextEdit {
 // useOwnT makes s, which stops a plain subtest's parent, use the parameter of the callback.
 func (p *pass) useOwnT(s *step) fix {
 	lit := s.test.callback()
-	if lit == nil || s.site() != s.Node || len(operands(s.Node)) == 0 {
+	if lit == nil || s.site() != s.Node || s.operand() == nil {
 		return nil
 	}
-	outer, t := operands(s.Node)[0], p.signature(lit).Params().At(0)
-	if s.Op == model.Hand {
-		outer = s.Value
-	}
+	outer, t := s.operand(), p.signature(lit).Params().At(0)
 	if v := p.variable(chainRoot(outer)); v == nil || v.Kind() == types.LocalVar || p.lookup(t.Name(), outer.Pos()) != t {
 		return nil
 	}
@@ -129,16 +146,23 @@ func (p *pass) useNewAssertions(outer ast.Expr, t string) fix {
 	if p.lookup("require", outer.Pos()) != nil {
 		return nil
 	}
-	return newFix(title, addImport(file, requirePath), replace(outer, "require.New("+t+")"))
+	return newFix(title, p.addImport(file, requirePath), replace(outer, "require.New("+t+")"))
 }
 
-// addImport adds path to the first import declaration of file. A file with a
-// plain subtest has one, for package testing.
-func addImport(file *ast.File, path string) analysis.TextEdit {
-	decl := file.Decls[0].(*ast.GenDecl)
-	pos, text := decl.End(), "\nimport "+strconv.Quote(path)
-	if decl.Rparen != token.NoPos {
-		pos, text = decl.Rparen, strconv.Quote(path)+"\n"
+// addImport adds path to the first list of imports in file that has a line for
+// each, or else in a declaration of its own.
+func (p *pass) addImport(file *ast.File, path string) analysis.TextEdit {
+	pos, text := file.Name.End(), "\nimport "+strconv.Quote(path)
+	for _, decl := range file.Decls {
+		decl, ok := decl.(*ast.GenDecl)
+		if !ok || decl.Tok != token.IMPORT || len(decl.Specs) == 0 {
+			break
+		}
+		if decl.Rparen.IsValid() && p.line(decl.Specs[len(decl.Specs)-1].End()) < p.line(decl.Rparen) {
+			pos, text = decl.Rparen, strconv.Quote(path)+"\n"
+			break
+		}
+		pos = decl.End()
 	}
 	return analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(text)}
 }

@@ -55,10 +55,17 @@ func (p *pass) blame(s *step, node ast.Node, fix fix, format string, args ...any
 }
 
 // flush hands over the first finding at each position: a trace repeats hooks
-// and helpers, and suites share bases.
+// and helpers, and suites share bases. Its fix must suit all of them.
 func (p *pass) flush() {
+	unfixed := map[token.Pos]bool{}
+	for _, d := range p.found {
+		unfixed[d.Pos] = unfixed[d.Pos] || d.SuggestedFixes == nil
+	}
 	slices.SortStableFunc(p.found, func(a, b analysis.Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
 	for _, d := range slices.CompactFunc(p.found, func(a, b analysis.Diagnostic) bool { return a.Pos == b.Pos }) {
+		if unfixed[d.Pos] {
+			d.SuggestedFixes = nil
+		}
 		p.Report(d)
 	}
 }

@@ -28,6 +28,7 @@ type traces struct {
 
 // A run is what one suite does, arranged by the test that does it.
 type run struct {
+	info    *types.Info
 	suite   *model.Suite
 	options model.Options
 	steps   []*step
@@ -43,7 +44,7 @@ func trace(p *analysis.Pass) *traces {
 	t := &traces{source: prog.Func}
 	for _, s := range prog.Suites {
 		if s.Library == model.Parasuite && (len(s.Entries) > 0 || !isBase(prog, s)) {
-			t.runs = append(t.runs, newRun(prog, s))
+			t.runs = append(t.runs, newRun(prog, s, p.TypesInfo))
 		}
 	}
 	return t
@@ -53,8 +54,9 @@ func isBase(prog *model.Program, base *model.Suite) bool {
 	return slices.ContainsFunc(prog.Suites, func(s *model.Suite) bool { return slices.Contains(s.Bases, base) })
 }
 
-func newRun(prog *model.Program, s *model.Suite) *run {
+func newRun(prog *model.Program, s *model.Suite, info *types.Info) *run {
 	r := &run{
+		info:       info,
 		suite:      s,
 		options:    prog.Options(s),
 		byInstance: map[*model.Instance]*test{},
@@ -64,7 +66,10 @@ func newRun(prog *model.Program, s *model.Suite) *run {
 	// A suite that only other packages run may be embedded beside other options.
 	r.options.Known = r.options.Known && len(s.Entries) > 0
 	for _, e := range prog.Trace(s) {
-		r.add(&step{Event: e})
+		// On its way to a promoted method, a trace reads fields before it enters the scope.
+		if e.Op == model.Enter || r.entered[e.Scope] != nil {
+			r.add(&step{Event: e})
+		}
 	}
 	return r
 }
@@ -76,13 +81,24 @@ func (r *run) add(s *step) {
 	s.index, s.test = len(r.steps), r.entered[s.Scope].test
 	s.target = r.byInstance[s.Instance]
 	if s.On == model.OnPlainT {
-		s.target = s.test.nearestPlain()
+		s.target = r.plainTarget(s)
 	}
 	if s.Op == model.Call {
 		r.lastCall[s.Node] = s
 		r.noteControls(s)
 	}
 	r.steps = append(r.steps, s)
+}
+
+// plainTarget returns the plain subtest whose T is used by s: the one that has
+// it as a parameter, or else the nearest.
+func (r *run) plainTarget(s *step) *test {
+	v := model.RootVar(r.info, s.operand())
+	owner := s.test.nearest(func(t *test) bool {
+		lit := t.callback()
+		return t.plain && lit != nil && v != nil && lit.Type.Pos() < v.Pos() && v.Pos() < lit.Type.End()
+	})
+	return cmp.Or(owner, s.test.nearest(func(t *test) bool { return t.plain }))
 }
 
 // enter finds the test that the scope which begins at s runs for.
@@ -125,7 +141,7 @@ func (r *run) noteControls(s *step) {
 	switch t := s.test; {
 	case s.target != t:
 	case s.method(model.OnSuite) == "Acquire":
-		t.acquired = true
+		t.acquire = cmp.Or(t.acquire, s)
 	case t.pause != nil:
 	case s.method(model.OnT, model.OnPlainT) == "Parallel",
 		s.method(model.OnSuite) == "Parallel" && !t.isHolder() && !r.mayBeSerial(t):
@@ -137,9 +153,12 @@ func (r *run) mayBeSerial(t *test) bool {
 	return t.isMethod() && (!r.options.Known || slices.Contains(r.options.Serial, t.instance.Test))
 }
 
-// isSelective reports whether s is in a branch of a hook, which may well pick
-// out the tests that it is safe for.
+// isSelective reports whether s is in a branch of a helper or of a test's hook.
+// Many tests run such code, and the branch may pick out those it is safe for.
 func (r *run) isSelective(s *step) bool {
-	body := s.Scope.Body()
-	return body.Kind == model.Hook && body.Instance.Level != model.SuiteLevel && s.Block != r.entered[body].Block
+	shared := s.helper()
+	if body := s.Scope.Body(); body.Kind == model.Hook && body.Instance.Level != model.SuiteLevel {
+		shared = body
+	}
+	return shared != nil && s.Block != r.entered[shared].Block
 }

@@ -22,7 +22,7 @@ func checkSharedWrite(p *pass, r *run) {
 			continue
 		}
 		if t := s.parallelBelow(ownerOf(r, s, set)); t != nil {
-			if place := p.writtenPlace(s); place != nil {
+			if place := p.writtenPlace(s); place != nil && !p.isRebound(place) {
 				p.blame(s, place, nil, "%s is shared, so this write races with other parallel tests: hold a lock, or %s",
 					types.ExprString(place), t.howToSerialize(s))
 			}

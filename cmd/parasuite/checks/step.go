@@ -2,7 +2,7 @@ package checks
 
 import (
 	"go/ast"
-	"iter"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -25,14 +25,30 @@ func (s *step) method(on ...model.Target) string {
 	return ""
 }
 
-// site returns the node of s or, if that is in a helper, what leads to it from
-// the hook, test, subtest or cleanup.
-func (s *step) site() ast.Node {
+// operand returns the expression through which s, a Call or a Hand, reaches its target.
+func (s *step) operand() ast.Expr {
+	if s.Op == model.Hand {
+		return s.Value
+	}
+	return receiver(s.Node)
+}
+
+// helper returns the outermost helper that s is in, or nil if s is in the code
+// of the hook, test, subtest or cleanup itself.
+func (s *step) helper() (helper *model.Scope) {
 	own, node := s.ownCode(), s.Node
 	for scope := s.Scope; !contains(own, node); scope = scope.Parent {
-		node = scope.Site
+		helper, node = scope, scope.Site
 	}
-	return node
+	return helper
+}
+
+// site returns the node of s or, if that is in a helper, what leads to it.
+func (s *step) site() ast.Node {
+	if helper := s.helper(); helper != nil {
+		return helper.Site
+	}
+	return s.Node
 }
 
 func (s *step) ownCode() ast.Node {
@@ -49,7 +65,18 @@ func (s *step) ownCode() ast.Node {
 
 // follows reports whether earlier is sure to have happened by the time of s.
 func (s *step) follows(earlier *step) bool {
-	return earlier.index < s.index && s.Block.Within(earlier.Block)
+	return (earlier.index < s.index || s.isPutOffPast(earlier)) && s.Block.Within(earlier.Block)
+}
+
+// isPutOffPast reports whether s is in a cleanup or a deferred call that waits
+// for other, wherever the trace lists the two.
+func (s *step) isPutOffPast(other *step) bool {
+	if s.test != other.test {
+		return false
+	}
+	deferred := s.Scope.In(model.Deferred)
+	return s.Scope.In(model.Cleanup) != nil ||
+		deferred != nil && slices.Contains(slices.Collect(other.Scope.Outward()), deferred.Parent)
 }
 
 // parallelBelow returns the outermost test that is sure to be parallel at s,
@@ -76,35 +103,24 @@ type test struct {
 
 	byOption bool  // Options.Parallel makes it parallel
 	pause    *step // its first call of Parallel that takes effect
-	acquired bool
+	acquire  *step // its first call of Acquire
 }
 
 func (t *test) isMethod() bool { return !t.plain && t.instance.Level == model.TestLevel }
 
 func (t *test) mayPause() bool { return t.byOption || t.pause != nil }
 
-// upward yields t and then its ancestors.
-func (t *test) upward() iter.Seq[*test] {
-	return func(yield func(*test) bool) {
-		for at := t; at != nil && yield(at); {
-			at = at.parent
-		}
-	}
-}
-
 // nearest returns the first of t and its ancestors that satisfies ok, or nil.
 func (t *test) nearest(ok func(*test) bool) *test {
-	for at := range t.upward() {
-		if ok(at) {
-			return at
-		}
+	for t != nil && !ok(t) {
+		t = t.parent
 	}
-	return nil
+	return t
 }
 
-func (t *test) nearestPlain() *test { return t.nearest(func(t *test) bool { return t.plain }) }
-
-func (t *test) isHolder() bool { return t.nearest(func(t *test) bool { return t.acquired }) != nil }
+func (t *test) isHolder() bool {
+	return t.nearest(func(t *test) bool { return t.acquire != nil }) != nil
+}
 
 // within reports whether t is outer or one of its descendants.
 func (t *test) within(outer *test) bool {

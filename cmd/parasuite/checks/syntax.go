@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -30,6 +31,21 @@ func all[N ast.Node](root ast.Node) iter.Seq[N] {
 			}
 		}
 	}
+}
+
+// has reports whether match accepts a node of type N in the tree at root.
+func has[N ast.Node](root ast.Node, match func(N) bool) bool {
+	for n := range all[N](root) {
+		if match(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// mentions reports whether the tree at root has one of the identifiers.
+func mentions(root ast.Node, names ...string) bool {
+	return has(root, func(id *ast.Ident) bool { return slices.Contains(names, id.Name) })
 }
 
 // first returns the first node of type N in the tree at root, or nil.
@@ -80,6 +96,9 @@ func (p *pass) variable(e ast.Node) *types.Var {
 	return v
 }
 
+// line returns the line of pos, whatever a //line directive says.
+func (p *pass) line(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }
+
 func (p *pass) scope(pos token.Pos) *types.Scope { return p.Pkg.Scope().Innermost(pos) }
 
 // declares reports whether block itself declares name, anywhere in it.
@@ -99,6 +118,17 @@ func (p *pass) isAssigned(v *types.Var, root inspector.Cursor) bool {
 	for c := range root.Preorder((*ast.Ident)(nil)) {
 		if p.TypesInfo.Uses[c.Node().(*ast.Ident)] == v && isTarget(c) {
 			return true
+		}
+	}
+	return false
+}
+
+// isRebound reports whether e starts with a local variable that is assigned
+// again, and so may no longer be what the trace takes it for.
+func (p *pass) isRebound(e ast.Expr) bool {
+	if v := model.RootVar(p.TypesInfo, e); v != nil && v.Kind() != types.PackageVar {
+		for decl := range p.cursor(e).Enclosing((*ast.FuncDecl)(nil)) {
+			return p.isAssigned(v, decl)
 		}
 	}
 	return false
@@ -152,12 +182,22 @@ func isAssertion(fn *types.Func) bool {
 	return fn != nil && (model.PathOf(fn) == assertPath || model.PathOf(fn) == requirePath)
 }
 
-// calls reports whether node is a call of the function with the given full name.
-func (p *pass) calls(node ast.Node, fullName string) bool {
+// calls reports whether node is a call of a function with one of the full names.
+func (p *pass) calls(node ast.Node, fullNames ...string) bool {
 	call, ok := node.(*ast.CallExpr)
 	if !ok {
 		return false
 	}
 	fn := model.Callee(p.TypesInfo, call)
-	return fn != nil && fn.FullName() == fullName
+	return fn != nil && slices.Contains(fullNames, fn.FullName())
+}
+
+func isContext(t types.Type) bool {
+	return types.TypeString(types.Unalias(t), nil) == "context.Context"
+}
+
+// isPlainFunc reports whether t, which may be nil, is func() and no named type.
+func isPlainFunc(t types.Type) bool {
+	sig, ok := t.(*types.Signature)
+	return ok && sig.Params().Len() == 0 && sig.Results().Len() == 0
 }

@@ -5,6 +5,9 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -21,7 +24,7 @@ func checkZeroField(p *pass, r *run) {
 	reads := p.zeroReads(r)
 	expected := fieldSet{}
 	for _, read := range reads {
-		if p.expectsZero(read.Node) {
+		if p.expectsZero(p.cursor(read.Node)) {
 			expected[field{read.target, read.Var}] = true
 		}
 	}
@@ -40,17 +43,25 @@ type zeroRead struct {
 
 func (p *pass) zeroReads(r *run) (reads []zeroRead) {
 	set, assigned := setFields(r), fieldSet{}
+	byLevel := set.byLevel()
 	for _, s := range r.steps {
 		if s.On == model.OnField && (s.Op == model.Write || s.Op == model.Update) && !p.isZero(s.Value) && !mayPrecedeRun(r, s) {
 			assigned[field{s.target, s.Var}] = true
 		}
-		if s.On == model.OnField && s.Op == model.Read && !set.has(s.target, s.Var) {
+		if s.On == model.OnField && s.Op == model.Read && !set.has(s.target, s.Var) && !mayBeForOthers(s, byLevel) {
 			if t := s.target.nearest(func(t *test) bool { return assigned.has(t, s.Var) }); t != nil {
 				reads = append(reads, zeroRead{s, t})
 			}
 		}
 	}
 	return reads
+}
+
+// mayBeForOthers reports whether s is in a hook or a helper, and reads a field
+// that other tests of its level do set.
+func mayBeForOthers(s *step, set map[levelField]bool) bool {
+	isShared := s.Scope.Body().Kind == model.Hook || s.helper() != nil
+	return isShared && set[levelField{s.Instance.Level, s.Var}]
 }
 
 func (z zeroRead) advice() string {
@@ -63,20 +74,31 @@ func (z zeroRead) advice() string {
 // mayPrecedeRun reports whether s is in a helper that may also have filled the
 // value that is passed to Run.
 func mayPrecedeRun(r *run, s *step) bool {
-	return s.site() != s.Node && slices.ContainsFunc(r.suite.Entries, func(e *model.Entry) bool {
+	return s.helper() != nil && slices.ContainsFunc(r.suite.Entries, func(e *model.Entry) bool {
 		_, isLiteral := e.Value.(*ast.UnaryExpr)
 		return e.Value != nil && !isLiteral && calleeText(e.Value) != "new"
 	})
 }
 
-// expectsZero reports whether the code asks if the field at node is unset.
-func (p *pass) expectsZero(node ast.Node) bool {
-	switch parent := p.cursor(node).Parent().Node().(type) {
+// expectsZero reports whether the code asks if the field at c is unset.
+func (p *pass) expectsZero(c inspector.Cursor) bool {
+	switch parent := c.Parent().Node().(type) {
 	case *ast.BinaryExpr:
-		return (parent.Op == token.EQL || parent.Op == token.NEQ) && p.isZero(parent.Y)
+		return (parent.Op == token.EQL || parent.Op == token.NEQ) && (p.isZero(parent.X) || p.isZero(parent.Y))
 	case *ast.CallExpr:
-		fn := model.Callee(p.TypesInfo, parent)
-		return isAssertion(fn) && slices.Contains([]string{"Nil", "Nilf", "Zero", "Zerof", "Empty", "Emptyf"}, fn.Name())
+		return p.assertsZero(parent) || calleeText(parent) == "len" && p.expectsZero(c.Parent())
+	}
+	return false
+}
+
+func (p *pass) assertsZero(call *ast.CallExpr) bool {
+	if fn := model.Callee(p.TypesInfo, call); isAssertion(fn) {
+		switch strings.TrimSuffix(fn.Name(), "f") {
+		case "Nil", "Zero", "Empty", "False":
+			return true
+		case "Equal", "EqualValues", "Exactly", "Len":
+			return slices.ContainsFunc(call.Args, p.isZero)
+		}
 	}
 	return false
 }

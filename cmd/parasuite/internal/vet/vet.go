@@ -70,6 +70,11 @@ func usage(flags *flag.FlagSet) {
 
 // run prints the findings that are left after any fixes, and returns their number.
 func (c *command) run() (int, error) {
+	for _, pattern := range c.patterns {
+		if strings.HasPrefix(pattern, "-") {
+			return 0, fmt.Errorf("put %s before the packages", pattern)
+		}
+	}
 	r, err := c.analyze()
 	if err == nil && c.fix {
 		r, err = c.fixAndAnalyze(r)

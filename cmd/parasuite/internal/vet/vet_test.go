@@ -58,14 +58,23 @@ func TestFixKeepsHowFilesAreSaved(t *testing.T) {
 func TestFixReportsWhatItUncovers(t *testing.T) {
 	t.Parallel()
 	m := newModule(t, map[string]string{"a_test.go": header + `func (s *S) TestA() {
-	defer func() { drop(s.Context()) }()
-	s.Run("a", func(s *S) { s.Parallel() })
+	defer s.Log()
+	s.Run("a", func(*S) { s.Parallel() })
+}
+`})
+	m.vet("-fix").want(1, "fixed a_test.go\na_test.go:14:2: this deferred call runs before the parallel subtests: use s.Cleanup\n")
+	m.vet("-fix").want(0, "fixed a_test.go\n")
 }
 
-func drop(any) {}
+func TestFixAddsImportToOneLineList(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, map[string]string{"a_test.go": header, "b_test.go": `package shop_test
+
+import ("testing")
+
+func (s *S) TestA() { s.T().Run("a", func(t *testing.T) { s.Require().True(true) }) }
 `})
-	m.vet("-fix").want(1, "fixed a_test.go\na_test.go:14:26: s.Context() is already cancelled in teardown: use CleanupContext()\n")
-	m.vet("-fix").want(0, "fixed a_test.go\n")
+	m.vet("-fix").want(0, "fixed b_test.go\n")
 }
 
 // The command merges and applies fixes with code of its own, not analysistest's.
@@ -103,6 +112,7 @@ func TestBadInput(t *testing.T) {
 		want          string
 	}{
 		"unknown flag":  {args: []string{"-fox"}, want: "flag provided but not defined: -fox\nusage: parasuite vet"},
+		"late flag":     {args: []string{".", "-json"}, want: "parasuite vet: put -json before the packages\n"},
 		"no match":      {file: "docs/README", args: []string{"./docs/..."}, want: "parasuite vet: no packages match ./docs/...\n"},
 		"no directory":  {args: []string{"./absent"}, want: "absent"},
 		"type error":    {file: "b/b.go", content: "package b\n\nvar _ = x", args: []string{"./..."}, want: "b.go:3:9: undefined: x"},

@@ -2,6 +2,7 @@ package deadcontext
 
 import (
 	"context"
+	"log/slog"
 	"testing"
 
 	"github.com/parasuite/parasuite/suite"
@@ -41,3 +42,25 @@ type lookalike struct{}
 
 func (lookalike) Context() context.Context { return context.Background() }
 func (l lookalike) TearDownTest()          { drop(l.Context()) }
+
+func outlive(ctx context.Context) context.Context { return context.WithoutCancel(ctx) }
+
+func userFromContext(ctx context.Context) any { return ctx.Value("user") }
+
+func (s *Silent) TestOnlyItsValues() {
+	ctx := s.Context()
+	s.Cleanup(func() {
+		drop(outlive(ctx))
+		drop(context.WithoutCancel(context.WithValue(ctx, "user", 1)))
+		slog.InfoContext(ctx, "done")
+		s.Log(ctx, userFromContext(ctx))
+	})
+}
+
+func (s *Silent) TestEnclosingPlainSubtest() {
+	s.T().Run("a", func(outer *testing.T) {
+		outer.Run("b", func(t *testing.T) {
+			t.Cleanup(func() { drop(outer.Context()) })
+		})
+	})
+}

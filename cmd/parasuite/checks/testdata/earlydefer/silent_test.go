@@ -72,3 +72,46 @@ func (s *Silent) TestHolderNeverPauses() {
 	defer start()()
 	s.Run("a", func(s *Silent) { s.Parallel() })
 }
+
+func (s *Silent) exclusive() func() {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+type semaphore chan struct{}
+
+func (semaphore) Release() {}
+
+func (s *Silent) TestLetsSubtestsGo() {
+	slots := make(semaphore, 1)
+	defer s.exclusive()()
+	defer slots.Release()
+	defer func() { slots <- struct{}{} }()
+	defer func() { <-slots }()
+	leave := s.exclusive()
+	defer leave()
+	s.Run("a", func(s *Silent) { s.Parallel() })
+}
+
+func (s *Silent) TestMadeAfterTheSubtests() {
+	s.Run("a", func(s *Silent) { s.Parallel() })
+	stop := start()
+	defer stop()
+}
+
+func (s *Silent) TestOtherBranch() {
+	if testing.Short() {
+		defer start()()
+		return
+	}
+	s.Run("a", func(s *Silent) { s.Parallel() })
+}
+
+var guard struct{ Recover, CatchPanic, UnlockAll func() }
+
+func (s *Silent) TestKnownByName() {
+	defer guard.Recover()
+	defer guard.CatchPanic()
+	defer guard.UnlockAll()
+	s.Run("a", func(s *Silent) { s.Parallel() })
+}

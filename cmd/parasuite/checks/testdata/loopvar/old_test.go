@@ -90,3 +90,15 @@ func (s *PausedByHook) TestReported() {
 		})
 	}
 }
+
+func (s *Loops) TestDeferredPastThePause() {
+	for _, name := range names {
+		s.Run(name, func(s *Loops) {
+			defer s.Log(name)
+			defer func() {
+				s.Log(name) // want `last value of name`
+			}()
+			s.Parallel()
+		})
+	}
+}

@@ -70,3 +70,26 @@ func TestOld(t *testing.T) { testify.Run(t, new(Old)) }
 func (s *Old) TestSubtest() {
 	s.Run("a", func() { s.Require().True(true) })
 }
+
+func (s *Silent) TestAssertionsReplaced() {
+	must := s.Require()
+	s.T().Run("a", func(t *testing.T) {
+		must = require.New(t)
+		must.True(true)
+	})
+}
+
+// A hook that is promoted through a pointer reads that field before it begins.
+type fixture struct{}
+
+func (*fixture) SetupTest()    {}
+func (*fixture) SetupSubTest() {}
+
+type WithFixture struct {
+	*suite.Suite[WithFixture, struct{}]
+	*fixture
+}
+
+func TestWithFixture(t *testing.T) { suite.Run(t, &WithFixture{fixture: new(fixture)}) }
+
+func (s *WithFixture) TestSubtest() { s.Run("a", func(s *WithFixture) { s.Log() }) }

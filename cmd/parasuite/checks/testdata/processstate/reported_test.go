@@ -83,3 +83,9 @@ func (s *ParallelSetup) SetupSuite() { s.Parallel() }
 func (s *ParallelSetup) TestEnv() {
 	s.Setenv("A", "1") // want `remove the call of Parallel from SetupSuite$`
 }
+
+func (s *Reported) TestRestoredAfterThePause() {
+	os.Setenv("A", "1")
+	defer os.Unsetenv("A") // want `os.Unsetenv changes`
+	s.Parallel()
+}

@@ -77,3 +77,34 @@ func (*Computed) SuiteOptions() suite.Options {
 }
 
 func (s *Computed) TestEnv() { s.Setenv("A", "1") }
+
+func (s *Silent) launch(env map[string]string) {
+	for name, value := range env {
+		s.Setenv(name, value)
+	}
+}
+
+func (s *Silent) TestWithEnvironment() { s.launch(map[string]string{"A": "1"}) }
+
+func (s *Silent) TestWithoutEnvironment() {
+	s.Parallel()
+	s.launch(nil)
+}
+
+type RunTwice struct {
+	*suite.Suite[RunTwice, struct{}]
+	home string
+}
+
+func TestWithHome(t *testing.T) { suite.Run(t, &RunTwice{home: "/"}) }
+
+func TestWithoutHome(t *testing.T) {
+	t.Parallel()
+	suite.Run(t, new(RunTwice))
+}
+
+func (s *RunTwice) TestHome() {
+	if s.home != "" {
+		s.Setenv("HOME", s.home)
+	}
+}

@@ -112,3 +112,10 @@ func (s *ByOption) TestInherited() {
 }
 
 func (s *ByOption) TestSerial() { s.G().count++ }
+
+func (s *Reported) TestRestoredAfterThePause() {
+	calls = 1
+	defer func() { calls = 0 }()    // want `calls is shared`
+	s.Cleanup(func() { calls = 0 }) // want `calls is shared`
+	s.Parallel()
+}

@@ -120,3 +120,49 @@ func (s *ForeignOptions) TestSerial() {
 	s.Parallel()
 	calls++
 }
+
+func (s *Silent) cache() map[string]bool {
+	if s.G().seen == nil {
+		s.G().seen = map[string]bool{}
+	}
+	return s.G().seen
+}
+
+func (s *Silent) SetupSuite() { s.cache() }
+
+func (s *Silent) TestFilledAlready() {
+	s.Parallel()
+	s.Empty(s.cache())
+}
+
+var exclusive func() (leave func())
+
+func enter() (leave func()) { return exclusive() }
+
+func (s *Silent) TestLockedUnderAnotherName() {
+	s.Parallel()
+	defer enter()()
+	calls++
+}
+
+func (s *Silent) TestLockedByToken() {
+	s.Parallel()
+	token := <-turn
+	calls++
+	turn <- token
+}
+
+func (s *Silent) TestOwnCopy() {
+	s.Parallel()
+	g := s.G()
+	g = &Globals{count: g.count}
+	g.count++
+}
+
+func (s *Silent) TestRestoredBeforeThePause() {
+	func() {
+		defer func() { calls = 0 }()
+	}()
+	s.Run("a", func(s *Silent) { s.Cleanup(func() { calls = 0 }) })
+	s.Parallel()
+}

@@ -145,3 +145,37 @@ func TestPrepared(t *testing.T) {
 func (s *Prepared) reset()      { s.n = 1 }
 func (s *Prepared) SetupSuite() { s.reset() }
 func (s *Prepared) TestN()      { s.Log(s.n) }
+
+type Isolated struct {
+	*suite.Suite[Isolated, struct{}]
+	n, m          int
+	done          bool
+	list, lengths []int
+	reversed      *int
+	created       []string
+}
+
+func TestIsolated(t *testing.T) { suite.Run(t, new(Isolated)) }
+
+func (s *Isolated) SetupSuite() {
+	s.n, s.m, s.done, s.list, s.lengths, s.reversed = 1, 1, true, []int{1}, []int{1}, new(int)
+	s.create()
+}
+
+func (s *Isolated) create() { s.created = append(s.created, s.Name()) }
+
+func (s *Isolated) TearDownTest() {
+	for _, name := range s.created {
+		s.Log(name)
+	}
+}
+
+func (s *Isolated) TestCreates() { s.create() }
+
+func (s *Isolated) TestStartsAfresh() {
+	s.Equal(0, s.n)
+	require.EqualValues(s.T(), s.m, 0)
+	s.False(s.done)
+	s.Len(s.list, 0)
+	s.True(len(s.lengths) == 0 && nil == s.reversed)
+}
