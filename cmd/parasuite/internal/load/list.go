@@ -76,8 +76,7 @@ func listModules() ([]string, error) {
 // checkToolchain explains errors that come from a go command, and so a standard
 // library, newer than the type checker in this program.
 func checkToolchain() error {
-	out, _ := exec.Command("go", "env", "GOVERSION").Output() // No version is older than any.
-	theirs, ours := version.Lang(strings.TrimSpace(string(out))), version.Lang(runtime.Version())
+	theirs, ours := version.Lang(goEnv("GOVERSION")), version.Lang(runtime.Version())
 	if ours == "" || version.Compare(theirs, ours) <= 0 {
 		return nil
 	}
@@ -92,7 +91,9 @@ func listErrors(pkgs []*packages.Package) (errs []packages.Error) {
 }
 
 func checkListed(pkgs []*packages.Package) error {
-	if errs := listErrors(pkgs); len(errs) > 0 {
+	if errs := listErrors(pkgs); len(errs) == 1 && errs[0].Pos == "" {
+		return errors.New(errs[0].Msg) // It is about a pattern, and not about code.
+	} else if len(errs) > 0 {
 		return notCompiling(errs)
 	}
 	if !slices.ContainsFunc(pkgs, isLocal) {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"errors"
 	"go/ast"
 	"go/parser"
 	"io/fs"
@@ -32,7 +33,7 @@ func (w *Workspace) Unloaded(words []string) ([]*ast.File, error) {
 			file, _ := parser.ParseFile(w.Fset, name, content, parser.SkipObjectResolution)
 			files = append(files, file)
 		}
-		return err
+		return unlessUnreadable(err)
 	})
 	return files, err
 }
@@ -43,7 +44,7 @@ func (w *Workspace) walkModules(visit func(name string) error) error {
 		err := filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 			switch base := filepath.Base(name); {
 			case err != nil || name == dir:
-				return err
+				return unlessUnreadable(err)
 			case entry.IsDir() && (isHidden(base) || base == "testdata" || base == "vendor"):
 				return fs.SkipDir
 			case !entry.IsDir() && !isHidden(base) && strings.HasSuffix(base, ".go"):
@@ -58,12 +59,13 @@ func (w *Workspace) walkModules(visit func(name string) error) error {
 	return nil
 }
 
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
-
-// Vendored reports whether the packages come with a vendor directory.
-func (w *Workspace) Vendored() bool {
-	return slices.ContainsFunc(w.modules, func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, "vendor", "modules.txt"))
-		return err == nil
-	})
+// unlessUnreadable drops the error for a dangling link or for another user's
+// directory, in which the go command can build nothing either.
+func unlessUnreadable(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return nil
+	}
+	return err
 }
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }

@@ -108,12 +108,15 @@ func (c *command) prepare() (*load.Workspace, []*plan.Family, map[string]change,
 	}
 	status.Printf("checking the rewritten packages")
 	changes, err := verifiedChanges(ws, families)
-	return ws, families, changes, err
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return ws, families, changes, ws.CheckRequirements(slices.Collect(maps.Keys(changes)))
 }
 
 func write(changes map[string]change) error {
 	// An interrupt now would part a base from its suites, and the end is near.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	files := map[string][]byte{}
 	for name, c := range changes {
 		if now, err := os.ReadFile(name); err != nil || !bytes.Equal(now, c.before) {

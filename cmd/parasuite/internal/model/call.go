@@ -24,7 +24,7 @@ func (w *walker) call(call *ast.CallExpr, when func(func())) (result value) {
 	args := make([]value, len(call.Args))
 	for i, arg := range call.Args {
 		if w.onlyCalls(fn.obj, i) {
-			w.branch(func() { w.invoke(arg) })
+			w.repeat(func() { w.invoke(arg) })
 		} else if w.callbackKind(fn, arg) == Stored {
 			args[i] = w.eval(arg)
 		}
@@ -92,6 +92,9 @@ func (w *walker) dispatch(call *ast.CallExpr, fn callee, args []value) value {
 		return value{}
 	}
 	w.note(fn.obj.Name(), fn.recv)
+	if src := w.Func(fn.obj); src != nil && fn.recv.on != OnSuite {
+		return w.gotten(call, src, fn.recv)
+	}
 	return resultOf(fn.obj.Name(), fn.recv)
 }
 

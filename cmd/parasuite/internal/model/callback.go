@@ -75,7 +75,7 @@ func (w *walker) callback(kind Kind, call *ast.CallExpr, fn callee, arg ast.Expr
 	case Helper:
 		once := w.once
 		w.once = once || isOnceDo(fn.obj)
-		w.branch(func() { w.invoke(arg) })
+		w.repeat(func() { w.invoke(arg) })
 		w.once = once
 	default:
 		target := w.callee(arg)

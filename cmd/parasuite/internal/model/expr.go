@@ -91,7 +91,10 @@ func (w *walker) element(lit *ast.CompositeLit, elt ast.Expr) {
 func (w *walker) literal(lit *ast.FuncLit) {
 	if w.filled[lit].closed() {
 		w.made[lit] = w.env
-		return
+		// Only here is an entry function's variable known to be the instance.
+		if !w.inOutside() {
+			return
+		}
 	}
 	w.later(Stored, lit, func() { w.invoke(lit) })
 }
@@ -104,7 +107,7 @@ func (w *walker) ident(id *ast.Ident) value {
 	if isPackageVar(v) {
 		return value{on: OnPackage, variable: w.Var(v), node: id}
 	}
-	if w.scope.Body().Kind == Outside && w.suite != nil && slices.Contains(w.suite.withBases(), w.SuiteOf(v.Type())) {
+	if w.inOutside() && slices.Contains(w.suite.withBases(), w.SuiteOf(v.Type())) {
 		return w.self(w.scope.Instance)
 	}
 	return w.lookup(v)

@@ -37,6 +37,9 @@ func (w *walker) outsideRun(fn Func, top *Instance) {
 	w.branch(func() { w.run(&Scope{Kind: Outside, Func: fn.Decl, Pkg: fn.Pkg, Instance: top}, nil, args) })
 }
 
+// inOutside reports whether the walk is in an entry function or a constructor.
+func (w *walker) inOutside() bool { return w.suite != nil && w.scope.Body().Kind == Outside }
+
 // outside returns the functions that run s, or that have a variable of it or
 // of a base without being given one.
 func (p *Program) outside(s *Suite) []Func {

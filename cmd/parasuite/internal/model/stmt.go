@@ -53,7 +53,7 @@ func (w *walker) stmts(list []ast.Stmt) {
 
 // unordered walks statements of which any may be passed over or repeated.
 func (w *walker) unordered(list []ast.Stmt) {
-	w.nested(&Block{Parent: w.block, Loop: true}, func() {
+	w.repeat(func() {
 		for _, stmt := range list {
 			w.branch(func() { w.stmt(stmt) })
 		}
@@ -123,7 +123,7 @@ func (w *walker) ifStmt(stmt *ast.IfStmt) {
 
 func (w *walker) forStmt(stmt *ast.ForStmt) {
 	w.stmt(stmt.Init)
-	w.nested(&Block{Parent: w.block, Loop: true}, func() {
+	w.repeat(func() {
 		w.use(stmt.Cond)
 		w.stmt(stmt.Body)
 		w.stmt(stmt.Post)
@@ -132,7 +132,7 @@ func (w *walker) forStmt(stmt *ast.ForStmt) {
 
 func (w *walker) rangeStmt(stmt *ast.RangeStmt) {
 	elem := w.eval(stmt.X)
-	w.nested(&Block{Parent: w.block, Loop: true}, func() {
+	w.repeat(func() {
 		w.assign(stmt.Key, nil, value{})
 		w.assign(stmt.Value, nil, elem)
 		w.stmt(stmt.Body)
@@ -176,11 +176,12 @@ func (w *walker) assign(lhs, rhs ast.Expr, v value) {
 }
 
 func (w *walker) assignLocal(id *ast.Ident, local *types.Var, v value) {
-	if local == nil || id.Name == "_" {
+	if id.Name == "_" {
 		return
 	}
-	// An older variable may outlive the walk's knowledge of it. In testify, a
-	// second name for the instance goes on following the running subtest.
+	// An older variable may outlive the walk's knowledge of it, and that of a type
+	// switch has no object. In testify, a second name for the instance goes on
+	// following the running subtest.
 	if w.info().Defs[id] == nil || !IsReference(local.Type()) || v.on == OnSuite && w.suite.Library == Testify {
 		w.release(id, v)
 	}

@@ -28,8 +28,9 @@ func LibraryOf(obj types.Object) Library {
 }
 
 // PathOf returns the import path of the package that declares obj, if any.
+// The Callee or Var of an [Event] may be passed even if it is nil.
 func PathOf(obj types.Object) string {
-	if obj == nil || obj.Pkg() == nil {
+	if obj == nil || obj == (*types.Func)(nil) || obj == (*types.Var)(nil) || obj.Pkg() == nil {
 		return ""
 	}
 	return obj.Pkg().Path()

@@ -116,6 +116,9 @@ func defersUnlock(scope *Scope) bool {
 // branch calls walk in a block of its own.
 func (w *walker) branch(walk func()) { w.nested(&Block{Parent: w.block}, walk) }
 
+// repeat calls walk in a block that may run any number of times.
+func (w *walker) repeat(walk func()) { w.nested(&Block{Parent: w.block, Loop: true}, walk) }
+
 func (w *walker) nested(block *Block, walk func()) {
 	locks := w.locks
 	w.block = block

@@ -40,17 +40,18 @@ func lastBelow(events []*model.Event) map[*model.Instance]int {
 	return last
 }
 
-// planClosures passes a subtest's instance to the closures that it calls, where
-// the test's instance would not do.
+// planClosures passes the running instance to the closures that are called,
+// where the one that they captured would not do.
 func (p *planner) planClosures(s *Suite) *Reason {
-	subtestWrites := map[*types.Var]bool{}
+	deepest := map[*types.Var]model.Level{} // at which each field is written
 	for _, e := range p.events(s) {
-		if e.Scope.Instance.Level == model.SubtestLevel && isWrite(e) {
-			subtestWrites[e.Var] = !s.family.shares(e.Var)
+		if isWrite(e) && !s.family.shares(e.Var) {
+			deepest[e.Var] = max(deepest[e.Var], e.Scope.Instance.Level)
 		}
 	}
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
-		if e.Instance != e.Scope.Instance && (usesTest(e) || isAccess(e) && subtestWrites[e.Var]) {
+		stale := isAccess(e) && deepest[e.Var] > min(e.Instance.Level, model.TestLevel)
+		if e.Instance != e.Scope.Instance && (usesTest(e) || stale) {
 			return p.threadAround(s.family, e)
 		}
 		return nil
@@ -69,6 +70,11 @@ func storedScope(e *model.Event) *model.Scope {
 		return scope
 	}
 	return e.Scope.In(model.Goroutine)
+}
+
+// runsLater reports whether e happens later than its place in the trace.
+func runsLater(e *model.Event) bool {
+	return storedScope(e) != nil || e.Scope.In(model.Deferred) != nil || e.Scope.In(model.Cleanup) != nil
 }
 
 // threadAround passes the running instance to the closures that lead to e.

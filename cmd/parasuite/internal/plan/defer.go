@@ -26,7 +26,7 @@ func (p *planner) planDefers(s *Suite, fn function, t *types.Var, work string) (
 			reason = cmp.Or(reason, p.checkDefer(fn, node, work))
 			return false
 		case *ast.CallExpr:
-			if last != nil && p.effects.cleansUp(fn.pkg.Info, node) {
+			if last != nil && p.effects.reaches(model.Callee(fn.pkg.Info, node), registersCleanup) {
 				reason = cmp.Or(reason, because(last.Pos(), "this defer must wait for %s, but as a cleanup it would swap places with a later one; make it a t.Cleanup, in the order that you need", work))
 			}
 		case *ast.FuncLit:
@@ -39,15 +39,28 @@ func (p *planner) planDefers(s *Suite, fn function, t *types.Var, work string) (
 
 func (p *planner) checkDefer(fn function, stmt *ast.DeferStmt, work string) *Reason {
 	for node := range ast.Preorder(stmt) {
-		e, _ := node.(ast.Expr)
-		id, _ := node.(*ast.Ident)
-		_, isTuple := fn.pkg.Info.TypeOf(e).(*types.Tuple)
-		if fn.pkg.Info.Uses[id] == types.Universe.Lookup("recover") || isTuple && slices.Contains(stmt.Call.Args, e) ||
-			e != nil && model.IsNamed(fn.pkg.Info.TypeOf(e), "context", "Context") && usesTestContext(fn) {
+		if e, ok := node.(ast.Expr); ok && p.differsInCleanup(fn, stmt, e) {
 			return because(stmt.Pos(), "this defer must wait for %s, but would not do the same as a cleanup; rewrite it with t.Cleanup", work)
 		}
 	}
 	return p.checkEditable(stmt.Pos())
+}
+
+// differsInCleanup reports whether e, a part of stmt, needs to be in a defer.
+func (p *planner) differsInCleanup(fn function, stmt *ast.DeferStmt, e ast.Expr) bool {
+	info := fn.pkg.Info
+	if id, ok := e.(*ast.Ident); ok && info.Uses[id] == types.Universe.Lookup("recover") {
+		return true
+	}
+	if call, ok := e.(*ast.CallExpr); ok && p.effects.reaches(model.Callee(info, call), startsTest) {
+		return true
+	}
+	_, isTuple := info.TypeOf(e).(*types.Tuple)
+	return isTuple && slices.Contains(stmt.Call.Args, e) || holdsContext(info.TypeOf(e)) && usesTestContext(fn)
+}
+
+func startsTest(fn *types.Func) bool {
+	return isFunc(fn, "testing", "Run") || model.LibraryOf(fn) != "" && fn.Name() == "Run"
 }
 
 func usesTestContext(fn function) bool {

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -46,12 +47,37 @@ func (x *effects) walk(fn *types.Func, seen map[*model.Func]bool, visit func(*mo
 	}
 }
 
-// cleansUp reports whether call is seen to register a cleanup with a test.
-func (x *effects) cleansUp(info *types.Info, call *ast.CallExpr) bool {
-	fn := model.Callee(info, call)
-	found := registersCleanup(fn)
-	x.walk(fn, map[*model.Func]bool{}, func(e *model.Event) { found = found || registersCleanup(e.Callee) })
+// targets returns fn and, if it is an interface's, its implementations in the
+// package under test. Those elsewhere are many, and seldom the one in use.
+func (x *effects) targets(fn *types.Func, test *types.Package) []*types.Func {
+	if fn.Signature().Recv() == nil {
+		return []*types.Func{fn}
+	}
+	tested := strings.TrimSuffix(test.Path(), "_test")
+	return append(slices.DeleteFunc(x.prog.Implementations(fn), func(m *types.Func) bool { return model.PathOf(m) != tested }), fn)
+}
+
+// reaches reports whether fn, or a function that it is seen to call, matches.
+// It may be nil.
+func (x *effects) reaches(fn *types.Func, match func(*types.Func) bool) bool {
+	found := fn != nil && match(fn)
+	x.walk(fn, map[*model.Func]bool{}, func(e *model.Event) { found = found || e.Callee != nil && match(e.Callee) })
 	return found
+}
+
+// packageUses returns the package variables that e uses, itself or in what it
+// calls, and whether it changes each.
+func (x *effects) packageUses(e *model.Event) map[*types.Var]bool {
+	uses := map[*types.Var]bool{}
+	visit := func(e *model.Event) {
+		if e.On == model.OnPackage {
+			uses[e.Var] = uses[e.Var] || x.changes(e)
+		}
+	}
+	if visit(e); e.Op == model.Call {
+		x.walk(e.Callee, map[*model.Func]bool{}, visit)
+	}
+	return uses
 }
 
 func registersCleanup(fn *types.Func) bool {
@@ -60,6 +86,10 @@ func registersCleanup(fn *types.Func) bool {
 
 func readsProcess(fn *types.Func) bool {
 	return isFunc(fn, "os", "Getenv", "LookupEnv", "Environ", "ExpandEnv", "Getwd")
+}
+
+func changesProcess(fn *types.Func) bool {
+	return isFunc(fn, "os", "Setenv", "Unsetenv", "Clearenv", "Chdir")
 }
 
 func isFunc(fn *types.Func, path string, names ...string) bool {
@@ -82,7 +112,7 @@ func (x *effects) changes(e *model.Event) bool {
 	case model.Call:
 		return e.Callee != nil && (isMock(e.Var) || x.changesReceiver(e.Callee))
 	case model.Hand:
-		return model.IsReference(e.Scope.Pkg.Info.TypeOf(e.Value)) && (isMock(e.Var) || x.changesParam(e.Callee, receivingParam(e)))
+		return model.IsReference(e.Scope.Pkg.Info.TypeOf(e.Value)) && (isMock(e.Var) || changesArgument(e) || x.changesParam(e.Callee, receivingParam(e)))
 	}
 	return false
 }
@@ -95,7 +125,7 @@ func (x *effects) changesReceiver(method *types.Func) bool {
 	if recv == nil || !model.IsReference(recv.Type()) || model.IsNamed(recv.Type(), "sync", "Pool") {
 		return false
 	}
-	return changing.MatchString(method.Name()) || slices.ContainsFunc(x.prog.Implementations(method), x.changesReceiver)
+	return changing.MatchString(method.Name()) || advances(method) || slices.ContainsFunc(x.prog.Implementations(method), x.changesReceiver)
 }
 
 func (x *effects) changesParam(fn *types.Func, param *types.Var) bool {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -31,7 +32,7 @@ func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 	if diverges == nil {
 		return nil
 	}
-	if reason := p.share(s.family, f); reason != nil {
+	if reason := p.share(s.family, f.field); reason != nil {
 		return because(diverges.Node.Pos(),
 			"%s is shared between tests or subtests, but cannot move to G: %s; set it in SetupTest, or keep it behind a pointer", f.field.Name(), reason.Text)
 	}
@@ -43,19 +44,32 @@ func (f *Family) shares(v *types.Var) bool {
 }
 
 // share plans to move a field to G.
-func (p *planner) share(f *Family, flow *flow) *Reason {
-	if i := slices.IndexFunc(flow.accesses, isOutside); i >= 0 {
-		return because(flow.accesses[i].Node.Pos(), "it is used outside suite.Run")
-	}
-	if f.shares(flow.field) {
+func (p *planner) share(f *Family, v *types.Var) *Reason {
+	if f.shares(v) {
 		return nil
 	}
-	field := Field{flow.field, f.owner(flow.field)}
-	if reason := checkMovable(field); reason != nil {
+	field := Field{v, f.owner(v)}
+	if reason := cmp.Or(firstReason(f.Suites, func(s *Suite) *Reason { return p.checkWithinRun(s, v) }), checkMovable(field)); reason != nil {
 		return reason
 	}
 	f.Shared = append(f.Shared, field)
 	return firstReason(f.Suites, func(s *Suite) *Reason { return p.checkSharedUses(s, field) })
+}
+
+// checkWithinRun requires s to use field during one call of Run only, which is
+// as long as a G lasts.
+func (p *planner) checkWithinRun(s *Suite, field *types.Var) *Reason {
+	reused := len(reusedEntries(s)) > 0
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		switch {
+		case !isAccess(e) || e.Var != field:
+		case isOutside(e):
+			return because(e.Node.Pos(), "it is used outside suite.Run")
+		case reused:
+			return because(e.Node.Pos(), "one value of %s may be run more than once", s.Name())
+		}
+		return nil
+	})
 }
 
 func isOutside(e *model.Event) bool { return e.Scope.Body().Kind == model.Outside }

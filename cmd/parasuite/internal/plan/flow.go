@@ -124,7 +124,7 @@ func (f *flow) aliased() *model.Event {
 	usedBelow, writtenBelow := map[*model.Instance]bool{}, map[*model.Instance]bool{}
 	for _, e := range slices.Backward(f.accesses) {
 		inst, lasting := e.Scope.Instance, e.Op == model.Borrow || storedScope(e) != nil
-		late := lasting || e.Scope.In(model.Deferred) != nil || e.Scope.In(model.Cleanup) != nil
+		late := lasting || runsLater(e)
 		if lasting && isWrite(e) && usedBelow[inst] || late && e.Op != model.Write && writtenBelow[inst] {
 			return e
 		}

@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -10,17 +12,20 @@ import (
 // checkLifecycle finds code that depends on one of the ways in which the
 // library orders teardown differently.
 func (p *planner) checkLifecycle(s *Suite) *Reason {
-	teardown := map[*model.Instance][]*model.Event{}
+	teardown, assigned := map[*model.Instance][]*model.Event{}, map[*model.Scope][]*types.Var{}
 	for _, e := range p.events(s) {
-		if e.Scope.InTeardown() {
+		if body := e.Scope.Body(); e.Scope.InTeardown() {
 			teardown[e.Scope.Instance] = append(teardown[e.Scope.Instance], e)
+		} else if e.Op == model.Write || e.Op == model.Update || e.Op == model.Mutate {
+			assigned[body] = appendNew(assigned[body], e.Var)
 		}
 	}
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		if e.Scope.InTeardown() {
 			return checkInTeardown(e)
 		}
-		return p.checkBeforeTeardown(s, e, teardown[e.Scope.Instance])
+		later := teardown[e.Scope.Instance]
+		return cmp.Or(p.checkSkip(s, e), checkContext(e, later), p.checkCleanup(e, later, assigned[e.Scope.Body()]))
 	})
 }
 
@@ -35,30 +40,19 @@ func checkInTeardown(e *model.Event) *Reason {
 	return nil
 }
 
-func (p *planner) checkBeforeTeardown(s *Suite, e *model.Event, teardown []*model.Event) *Reason {
-	switch method := e.Method(model.OnT); {
-	case model.IsSkip(method):
-		return p.checkSkip(s, e)
-	case method == "Context":
-		return firstReason(teardown, checkKeptContext)
-	case !cleansUpSooner(e.Scope):
-		return nil
-	case method == "TempDir" || method == "Setenv" || method == "Chdir":
-		return firstReason(teardown, func(later *model.Event) *Reason { return p.checkUndone(s, e, later) })
-	case e.Scope.In(model.Cleanup) != nil && e.Var != nil:
-		return firstReason(teardown, func(later *model.Event) *Reason { return checkCleanupOrder(e, later) })
+// testingMethod returns the name of the method that e calls on the instance's
+// T, wherever that was kept, or "".
+func testingMethod(e *model.Event) string {
+	if e.Op != model.Call || model.PathOf(e.Callee) != "testing" || e.Scope.In(model.PlainSubtest) != nil && e.On != model.OnT && !isOutside(e) {
+		return ""
 	}
-	return nil
-}
-
-// cleansUpSooner reports whether cleanups registered in scope would run before
-// the teardown hooks. Testify runs them afterwards.
-func cleansUpSooner(scope *model.Scope) bool {
-	body := scope.Body()
-	return scope.In(model.PlainSubtest) == nil && (body.Kind == model.Test || body.Kind == model.Subtest || body.Name == "BeforeTest")
+	return e.Callee.Name()
 }
 
 func (p *planner) checkSkip(s *Suite, e *model.Event) *Reason {
+	if !skips(e) {
+		return nil
+	}
 	setup := e.Scope.Body().Name
 	lost := map[string][]string{"SetupTest": {"TearDownTest", "AfterTest"}, "BeforeTest": {"AfterTest"}}
 	if hook := p.has(s, lost[setup]...); hook != "" {
@@ -67,37 +61,38 @@ func (p *planner) checkSkip(s *Suite, e *model.Event) *Reason {
 	return nil
 }
 
-func checkKeptContext(e *model.Event) *Reason {
-	if e.Op != model.Read || e.On != model.OnField || !model.IsNamed(e.Var.Type(), "context", "Context") {
+// skips reports whether e may skip the test. A function of another module is
+// judged by its name, or its package's.
+func skips(e *model.Event) bool {
+	if handsT(e) {
+		return strings.Contains(strings.ToLower(e.Callee.Pkg().Name()+"."+e.Callee.Name()), "skip")
+	}
+	return model.IsSkip(testingMethod(e))
+}
+
+// handsT reports whether e gives the instance's T to a function that cannot be read.
+func handsT(e *model.Event) bool {
+	return e.Op == model.Hand && e.On == model.OnT && model.PathOf(e.Callee) != "" && !isAssertion(e.Callee)
+}
+
+func checkContext(e *model.Event, teardown []*model.Event) *Reason {
+	if testingMethod(e) != "Context" {
 		return nil
 	}
-	return because(e.Node.Pos(), "%s may come from T().Context(), which would be cancelled by the time of %s; use context.Background() here",
+	return firstReason(teardown, checkKeptContext)
+}
+
+func checkKeptContext(e *model.Event) *Reason {
+	if e.Op != model.Read || e.Var == nil || !holdsContext(e.Var.Type()) {
+		return nil
+	}
+	return because(e.Node.Pos(), "%s may come from T().Context(), which would be cancelled by the time of %s; use context.Background() for it",
 		e.Var.Name(), e.Scope.Body().Name)
 }
 
-func checkCleanupOrder(e, later *model.Event) *Reason {
-	if later.Var != e.Var || !isWrite(e) && !isWrite(later) && !model.IsReference(e.Var.Type()) {
-		return nil
-	}
-	hook := later.Scope.Body().Name
-	return because(e.Node.Pos(), "this cleanup and %s both use %s, and the cleanup would now run first; use defer, or move it into %s", hook, e.Var.Name(), hook)
-}
-
-// checkUndone finds teardown that may need what e, a call of TempDir, Setenv or
-// Chdir, has done.
-func (p *planner) checkUndone(s *Suite, e, later *model.Event) *Reason {
-	needs := readsProcess(later.Callee)
-	if e.Callee.Name() == "TempDir" {
-		needs = later.On == model.OnField && p.writes(s, e.Scope.Body(), later.Var)
-	}
-	if !needs {
-		return nil
-	}
-	return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in SetupTest", e.Callee.Name(), later.Scope.Body().Name)
-}
-
-func (p *planner) writes(s *Suite, body *model.Scope, field *types.Var) bool {
-	return slices.ContainsFunc(p.events(s), func(e *model.Event) bool {
-		return e.Var == field && e.Op == model.Write && e.Scope.Body() == body
-	})
+// holdsContext reports whether t is a context, or has one in a field as an
+// exec.Cmd does.
+func holdsContext(t types.Type) bool {
+	isContext := func(t types.Type) bool { return model.IsNamed(t, "context", "Context") }
+	return t != nil && (isContext(t) || slices.ContainsFunc(model.Fields(t), func(v *types.Var) bool { return isContext(v.Type()) }))
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -44,6 +45,20 @@ func (p *planner) checkMethod(s *Suite, m *model.Method) *Reason {
 	for hook := range hooks {
 		if strings.EqualFold(name, hook) && p.has(s, hook) == "" {
 			return because(pos, "testify never calls %s, and the library fails a suite for that; rename it to %s, or remove it", name, hook)
+		}
+	}
+	return nil
+}
+
+// checkUnbound finds a call of T on a value that has not been run. Testify
+// returns nil there, and the library panics.
+func (p *planner) checkUnbound(s *Suite) *Reason {
+	for _, e := range p.events(s) {
+		if !isOutside(e) || isFunc(e.Callee, string(model.Testify), "Run") {
+			break
+		}
+		if e.Method(model.OnSuite) == "T" && !runsLater(e) {
+			return because(e.Node.Pos(), "%s gets here outside suite.Run, where T would panic; pass the *testing.T as an argument", e.Scope.Body().Func.(*ast.FuncDecl).Name)
 		}
 	}
 	return nil

@@ -64,7 +64,7 @@ func (f *Family) Moves() bool { return f.Left == nil && f.Suites[0].Library == m
 type planner struct {
 	*model.Program
 	ws       *load.Workspace
-	outsider map[*model.Suite]token.Pos // a use in a file that was not loaded
+	outsider map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
 	effects  *effects
 }
 
@@ -92,7 +92,8 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 func (p *planner) migrate(f *Family) *Reason {
 	checks := []func(*Suite) *Reason{
 		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries,
-		p.checkEscapes, p.checkLifecycle, p.planFields, p.checkStored, p.planClosures, p.checkRun,
+		p.checkEscapes, p.checkUnbound, p.checkInterfaces, p.checkLifecycle,
+		p.planFields, p.checkSharedBase, p.checkStored, p.planClosures, p.checkRun,
 	}
 	for _, check := range checks {
 		for _, s := range f.Suites {

@@ -3,10 +3,8 @@ package plan
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -17,7 +15,7 @@ var process = resource{name: "process"}
 
 // processHazard says how e affects what the whole process shares, if it does.
 func (p *planner) processHazard(e *model.Event, inHook bool) (what string, changed resource) {
-	if e.Op == model.Enter && inHook && emptiesTables(e.Scope.Func) {
+	if e.Op == model.Enter && inHook && emptiesTables(e.Scope) {
 		return "empties a table, which all tests share", resource{}
 	}
 	call, ok := e.Node.(*ast.CallExpr)
@@ -27,7 +25,7 @@ func (p *planner) processHazard(e *model.Event, inHook bool) (what string, chang
 	switch fn, info := e.Callee, e.Scope.Pkg.Info; {
 	case isFunc(fn, "testing", "Setenv", "Chdir", "AllocsPerRun") || isFunc(fn, string(model.Parasuite), "Setenv", "Chdir"):
 		return "calls " + fn.Name() + ", which Go refuses in a parallel test", resource{}
-	case isFunc(fn, "os", "Setenv", "Unsetenv", "Clearenv", "Chdir"):
+	case changesProcess(fn):
 		return "calls os." + fn.Name(), process
 	case isFunc(fn, "runtime", "NumGoroutine", "ReadMemStats") || isFunc(fn, "go.uber.org/goleak", "VerifyNone"):
 		return "calls " + fn.Name() + ", which would see the other tests", resource{}
@@ -35,23 +33,25 @@ func (p *planner) processHazard(e *model.Event, inHook bool) (what string, chang
 		return "runs another suite, which may not be safe in parallel", resource{}
 	case listensOnFixedPort(info, fn, call):
 		return "listens on a fixed port", resource{}
-	case writesFixedPath(info, fn, call):
-		return "changes a file at a fixed path", resource{}
+	case writesFixedPath(e, call):
+		return "changes a file at a fixed path", files
 	case p.Func(fn) == nil && configuresPackage(fn):
 		return "calls " + fn.Pkg().Name() + "." + fn.Name() + ", which sets up a whole package", resource{}
 	}
 	return "", resource{}
 }
 
-var emptying = regexp.MustCompile("(?i)^[\"`]\\s*(truncate|delete\\s+from|drop\\s+(table|schema|database))\\b")
+var emptying = regexp.MustCompile(`(?i)^\s*(truncate|delete\s+from|drop\s+(table|schema|database))\b`)
 
-// emptiesTables reports whether fn spells out SQL that removes rows wholesale.
-func emptiesTables(fn ast.Node) bool {
-	if fn == nil {
+// emptiesTables reports whether the scope's function has SQL, in a constant,
+// that removes rows wholesale.
+func emptiesTables(scope *model.Scope) bool {
+	if scope.Func == nil {
 		return false
 	}
-	for node := range ast.Preorder(fn) {
-		if lit, ok := node.(*ast.BasicLit); ok && lit.Kind == token.STRING && emptying.MatchString(lit.Value) {
+	for node := range ast.Preorder(scope.Func) {
+		e, _ := node.(ast.Expr)
+		if text, ok := constantString(scope.Pkg.Info, e); ok && emptying.MatchString(text) {
 			return true
 		}
 	}
@@ -60,6 +60,9 @@ func emptiesTables(fn ast.Node) bool {
 
 // listensOnFixedPort takes any address but a constant one with port 0 as fixed.
 func listensOnFixedPort(info *types.Info, fn *types.Func, call *ast.CallExpr) bool {
+	if isFunc(fn, "net", "ListenTCP", "ListenUDP") {
+		return namesPort(info, call)
+	}
 	if !isFunc(fn, "net", "Listen", "ListenPacket") && !isFunc(fn, "crypto/tls", "Listen") && !isFunc(fn, "net/http", "ListenAndServe", "ListenAndServeTLS") {
 		return false
 	}
@@ -71,21 +74,15 @@ func listensOnFixedPort(info *types.Info, fn *types.Func, call *ast.CallExpr) bo
 	return true
 }
 
-func writesFixedPath(info *types.Info, fn *types.Func, call *ast.CallExpr) bool {
-	if !changesFile(fn) {
-		return false
+// namesPort reports whether call has an address literal whose Port is not 0.
+func namesPort(info *types.Info, call *ast.CallExpr) bool {
+	for node := range ast.Preorder(call) {
+		if kv, ok := node.(*ast.KeyValueExpr); ok && types.ExprString(kv.Key) == "Port" {
+			port := info.Types[kv.Value].Value
+			return port == nil || constant.Sign(port) != 0
+		}
 	}
-	_, fixed := constantString(info, call.Args[0])
-	return fixed
-}
-
-func changesFile(fn *types.Func) bool {
-	return isFunc(fn, "io/ioutil", "WriteFile") ||
-		isFunc(fn, "os", "Create", "Mkdir", "MkdirAll", "Remove", "RemoveAll", "Rename", "WriteFile") && fn.Signature().Recv() == nil
-}
-
-func makesTemp(fn *types.Func) bool {
-	return fn != nil && slices.Contains([]string{"TempDir", "TempFile", "MkdirTemp", "CreateTemp"}, fn.Name()) && fn.FullName() != "os.TempDir"
+	return false
 }
 
 func constantString(info *types.Info, e ast.Expr) (string, bool) {

@@ -32,6 +32,39 @@ func reusedEntries(s *Suite) []*model.Entry {
 	})
 }
 
+// checkSharedBase refuses a base that several runs may have in common, if its
+// fields would no longer carry values from one to the next.
+func (p *planner) checkSharedBase(s *Suite) *Reason {
+	base := p.givenBase(s)
+	if base == nil {
+		return nil
+	}
+	var events []*model.Event
+	for _, other := range s.family.Suites {
+		events = append(events, p.events(other)...)
+	}
+	return firstReason(flows(events), func(f *flow) *Reason {
+		if owner := s.family.owner(f.field); owner != nil && !owner.IsBase || !f.carried() && !s.family.shares(f.field) {
+			return nil
+		}
+		return because(base.Pos(), "this base may be run more than once, and %s carries over from one run to the next; give each suite a new one", f.field.Name())
+	})
+}
+
+// givenBase returns a pointer, kept in a variable, that a literal of s embeds.
+func (p *planner) givenBase(s *Suite) ast.Expr {
+	for _, m := range p.Mentions(s.Suite) {
+		if lit, ok := m.Expr.(*ast.CompositeLit); ok {
+			for _, e := range p.passedOn(m.Pkg.Info, lit) {
+				if t := m.Pkg.Info.TypeOf(e); model.IsReference(t) && p.SuiteOf(t) != nil && model.RootVar(m.Pkg.Info, e) != nil {
+					return e
+				}
+			}
+		}
+	}
+	return nil
+}
+
 func isLoop(node ast.Node) bool {
 	switch node.(type) {
 	case *ast.ForStmt, *ast.RangeStmt:

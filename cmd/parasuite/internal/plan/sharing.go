@@ -29,8 +29,12 @@ type footprint struct {
 	uses    map[resource]bool
 	undone  map[resource]bool // changed by a defer or a cleanup, and so presumably restored
 
-	files   []hazard // changes to files, which are hazards unless it has a temporary one
-	hasTemp bool
+	// A test with a temporary file is taken to use no other.
+	files               []hazard
+	readsFiles, hasTemp bool
+
+	loans []loan
+	deeds []deed
 
 	own  map[*types.Var]*types.Var // the fields it has set, with the shared variable each came from
 	seen map[*model.Func]bool
@@ -62,10 +66,7 @@ func (p *planner) serialTests(s *Suite) ([]string, *Reason) {
 
 func allHazards(prints map[string]*footprint) (all []hazard) {
 	for _, test := range slices.Sorted(maps.Keys(prints)) {
-		f := prints[test]
-		if all = append(all, f.hazards...); !f.hasTemp {
-			all = append(all, f.files...)
-		}
+		all = append(all, prints[test].hazards...)
 	}
 	return all
 }
@@ -100,16 +101,51 @@ func (p *planner) footprints(s *Suite) map[string]*footprint {
 		}
 		p.addEvent(s, prints[test], e)
 	}
+	for _, f := range prints {
+		p.settle(f)
+	}
 	return prints
+}
+
+// settle adds the hazards that show only once all of a test has been seen.
+func (p *planner) settle(f *footprint) {
+	if !f.hasTemp {
+		for _, h := range f.files {
+			f.add(h)
+		}
+	}
+	if f.readsFiles && !f.hasTemp {
+		f.uses[files] = true
+	}
+	for _, l := range f.loans {
+		if i := slices.IndexFunc(f.deeds, func(d deed) bool { return p.effects.changesLoan(d.event, l) }); i >= 0 {
+			f.add(change(f.deeds[i].at, l.shared))
+		}
+	}
+}
+
+func change(at *model.Event, shared *types.Var) hazard {
+	return hazard{at, fmt.Sprintf("changes %s, which all tests share", shared.Name()), resource{variable: shared}}
 }
 
 func (p *planner) addEvent(s *Suite, f *footprint, e *model.Event) {
 	if _, converted := p.pauseOf(e); pausesTest(e) && !converted {
 		f.add(hazard{at: e, what: "calls Parallel on its T, which Go allows only once"})
 	}
-	p.addEffect(f, e, e, f.shared(s, e))
-	if e.Op == model.Call {
-		p.effects.walk(e.Callee, f.seen, func(inner *model.Event) { p.addEffect(f, e, inner, packageVar(inner)) })
+	if v := capturedWrite(e); v != nil {
+		f.add(change(e, v))
+	}
+	shared := f.shared(s, e)
+	f.lend(e, shared)
+	p.addEffect(f, e, e, shared)
+	if e.Op != model.Call || e.Callee == nil {
+		return
+	}
+	for _, fn := range p.effects.targets(e.Callee, s.Obj.Pkg()) {
+		p.effects.walk(fn, f.seen, func(inner *model.Event) {
+			f.note(e, inner)
+			p.addEffect(f, e, inner, packageVar(inner))
+		})
 	}
 }
 
@@ -125,7 +161,7 @@ func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var)
 	if shared != nil {
 		f.uses[resource{variable: shared}] = true
 		if p.effects.changes(e) {
-			f.add(hazard{at, fmt.Sprintf("changes %s, which all tests share", shared.Name()), resource{variable: shared}})
+			f.add(change(at, shared))
 		}
 	}
 	if readsProcess(e.Callee) {
@@ -135,9 +171,17 @@ func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var)
 		f.add(hazard{at, what, r})
 	}
 	f.hasTemp = f.hasTemp || makesTemp(e.Callee)
-	// Deep in the code under test, most such calls are on paths that are not taken.
-	if e.Op == model.Call && changesFile(e.Callee) && (e == at || e.Scope.Body().Func == p.Func(at.Callee).Decl) {
-		f.files = append(f.files, hazard{at: at, what: "changes a file, but has no temporary directory of its own"})
+	// Deep in the code under test, most uses of files are on paths that are not taken.
+	if src := p.Func(at.Callee); e.Op == model.Call && (e == at || src != nil && e.Scope.Body().Func == src.Decl) {
+		f.addFileUse(at, e)
+	}
+}
+
+func (f *footprint) addFileUse(at, e *model.Event) {
+	if changesFile(e) {
+		f.files = append(f.files, hazard{at, "changes a file, but has no temporary directory of its own", files})
+	} else if readsFile(e.Callee) {
+		f.readsFiles = true
 	}
 }
 

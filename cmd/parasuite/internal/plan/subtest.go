@@ -68,7 +68,7 @@ func (p *planner) thread(f *Family, slot *model.Slot) *Reason {
 		selves = append(selves, call.Self)
 	}
 	if _, isNamed := slot.Var.Type().(*types.Named); isNamed || !p.samePointer(selves) {
-		return because(slot.Var.Pos(), "the closures in %s run in a subtest, but use the test's instance; give them the suite as a parameter", slot.Var.Name())
+		return because(slot.Var.Pos(), "the closures in %s run in a test or subtest, but use the instance above it; give them the suite as a parameter", slot.Var.Name())
 	}
 	f.Threaded = appendNew(f.Threaded, slot)
 	return p.checkEditable(slot.Var.Pos())

@@ -85,10 +85,35 @@ func (p *planner) shadowed(sel *types.Selection) bool {
 	if model.CoreLibrary(sel.Recv()) != "" || slices.ContainsFunc(model.FieldPath(sel), isCore) {
 		return false
 	}
+	return p.hides(p.SuiteOf(sel.Recv()), sel.Obj().Name(), len(sel.Index()))
+}
+
+// hides reports whether s would have a new method called name within depth
+// selectors.
+func (p *planner) hides(s *model.Suite, name string, depth int) bool {
 	core := p.ws.Library.Scope().Lookup("Suite").Type()
-	obj, index, _ := types.LookupFieldOrMethod(core, true, nil, sel.Obj().Name())
+	obj, index, _ := types.LookupFieldOrMethod(core, true, nil, name)
 	isNew := obj != nil && model.PathOf(obj) != "github.com/stretchr/testify/assert" && obj.Name() != "Assertions"
-	return isNew && p.coreDepth(p.SuiteOf(sel.Recv()))+len(index) <= len(sel.Index())
+	return isNew && p.coreDepth(s)+len(index) <= depth
+}
+
+// checkInterfaces finds a promoted method that is called through an interface,
+// and that one of the library's would take over.
+func (p *planner) checkInterfaces(s *Suite) *Reason {
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		call, ok := e.Node.(*ast.CallExpr)
+		if !ok || e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" {
+			return nil
+		}
+		if id, ok := operand(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
+			return nil
+		}
+		name := e.Callee.Name()
+		if obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, nil, name); obj != e.Callee || !p.hides(s.Suite, name, len(index)) {
+			return nil
+		}
+		return because(call.Pos(), "this would call the library's %s; declare %[1]s on %s itself", name, s.Name())
+	})
 }
 
 func isCore(field *types.Var) bool { return field.Embedded() && model.CoreLibrary(field.Type()) != "" }

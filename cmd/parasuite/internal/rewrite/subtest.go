@@ -46,7 +46,8 @@ func (r *rewriter) thread(slot *model.Slot) {
 // addSelf gives lit a first parameter that hides self.
 func (f *File) addSelf(lit *ast.FuncLit, self *types.Var) {
 	name, params := self.Name(), lit.Type.Params
-	if f.Pkg.Types.Scope().Innermost(lit.Body.Lbrace).Lookup(name) != nil && !f.uses(lit, self) {
+	redeclared := f.Pkg.Types.Scope().Innermost(lit.Body.Lbrace).Lookup(name) != nil
+	if (redeclared || f.lookup(name, lit.Pos()) != self) && !f.uses(lit, self) {
 		name = "_" // The function has another use for the name.
 	}
 	f.insert(params.Opening+1, name+" "+f.typeName(self.Type())+comma(params.List))

@@ -1,0 +1,94 @@
+package plan
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A lead is an object whose use counts as a use of what is declared at target.
+type lead struct {
+	obj    types.Object
+	target token.Pos
+}
+
+// findOutsiders looks, in the files that were not loaded, for the names that
+// lead to each suite and for the functions that run one. Those files have no
+// types, so any such name counts as a use.
+func (p *planner) findOutsiders() error {
+	p.outsider = map[token.Pos]token.Pos{}
+	leads := p.suiteLeads()
+	for _, e := range p.Entries {
+		p.addRunner(leads, e.Pkg, e.Stack[1])
+	}
+	files, err := p.ws.Unloaded(slices.Collect(maps.Keys(leads)))
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			if id, ok := node.(*ast.Ident); ok {
+				p.noteOutsider(file, id, leads[id.Name])
+			}
+		}
+	}
+	return err
+}
+
+// suiteLeads returns the suites' types, their aliases and the functions that
+// return them, by name.
+func (p *planner) suiteLeads() map[string][]lead {
+	leads := map[string][]lead{}
+	for _, pkg := range p.Packages {
+		for _, name := range pkg.Types.Scope().Names() {
+			obj := pkg.Types.Scope().Lookup(name)
+			t := obj.Type()
+			if sig, ok := t.(*types.Signature); ok && sig.Results().Len() > 0 {
+				t = sig.Results().At(0).Type()
+			}
+			if s := p.SuiteOf(t); s != nil {
+				leads[name] = append(leads[name], lead{obj, s.Obj.Pos()})
+			}
+		}
+	}
+	return leads
+}
+
+// addRunner adds node, if it declares a function, and those that mention it.
+func (p *planner) addRunner(leads map[string][]lead, pkg *model.Package, node ast.Node) {
+	decl, ok := node.(*ast.FuncDecl)
+	if !ok {
+		return
+	}
+	name, runner := decl.Name.Name, lead{pkg.Info.Defs[decl.Name], decl.Name.Pos()}
+	if slices.Contains(leads[name], runner) {
+		return
+	}
+	leads[name] = append(leads[name], runner)
+	for _, ref := range p.References(&model.Func{Decl: decl, Pkg: pkg}) {
+		p.addRunner(leads, ref.Pkg, ref.Decl())
+	}
+}
+
+func (p *planner) noteOutsider(file *ast.File, id *ast.Ident, leads []lead) {
+	for _, l := range leads {
+		if !p.outsider[l.target].IsValid() && p.sees(file, l.obj) {
+			p.outsider[l.target] = id.Pos()
+		}
+	}
+}
+
+// sees reports whether file can refer to the package-level object obj.
+func (p *planner) sees(file *ast.File, obj types.Object) bool {
+	home, name := p.ws.File(obj.Pos()).Name, p.ws.Fset.File(file.FileStart).Name()
+	sameDir := filepath.Dir(home) == filepath.Dir(name)
+	if sameDir && file.Name.Name == obj.Pkg().Name() {
+		return true
+	}
+	return obj.Exported() && (sameDir || !strings.HasSuffix(home, "_test.go")) &&
+		slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == strconv.Quote(obj.Pkg().Path()) })
+}
