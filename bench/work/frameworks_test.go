@@ -36,9 +36,7 @@ func floorTest(t *testing.T) {
 	hook()
 }
 
-type none struct{}
-
-type ours[T any] struct{ *suite.Suite[T, none] }
+type ours[T any] struct{ *suite.Suite[T, struct{}] }
 
 func (*ours[T]) SuiteOptions() suite.Options { return suite.Options{Parallel: *sleep > 0} }
 func (*ours[T]) SetupSuite()                 {}
