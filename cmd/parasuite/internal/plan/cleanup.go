@@ -1,26 +1,25 @@
 package plan
 
 import (
+	"cmp"
+	"go/ast"
 	"go/types"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// checkCleanup finds teardown that would now follow a cleanup which e registers
-// or is part of, and would notice. The body around e assigns the given variables.
-func (p *planner) checkCleanup(e *model.Event, teardown []*model.Event, assigned []*types.Var) *Reason {
-	switch method := testingMethod(e); {
-	case len(teardown) == 0 || !cleansUpSooner(e.Scope):
-		return nil
-	case method == "TempDir" || method == "Setenv" || method == "Chdir":
-		return firstReason(teardown, func(later *model.Event) *Reason { return p.checkUndone(e, later, assigned) })
-	case e.Scope.In(model.Cleanup) != nil:
-		return p.checkCleanupOrder(e, teardown)
-	case method == "Cleanup" || handsT(e) && e.Callee.Signature().Results().Len() > 0:
-		return firstReason(teardown, func(later *model.Event) *Reason { return checkFixture(later, assigned) })
-	}
-	return nil
+// checkCleanups finds teardown that would now follow the cleanups of a test or
+// subtest, and would notice.
+func (p *planner) checkCleanups(l *level) *Reason {
+	sooner := slices.DeleteFunc(slices.Clone(l.body), func(e *model.Event) bool { return !cleansUpSooner(e.Scope) })
+	reason := firstReason(sooner, func(e *model.Event) *Reason {
+		if e.Scope.In(model.Cleanup) != nil {
+			return p.checkCleanupOrder(e, l.teardown)
+		}
+		return p.checkUndone(e, l.teardown)
+	})
+	return cmp.Or(reason, p.checkFixtures(l, sooner))
 }
 
 // cleansUpSooner reports whether cleanups registered in scope would run before
@@ -61,32 +60,60 @@ func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *typ
 	return first
 }
 
-// checkUndone finds teardown that may need what e, a call of TempDir, Setenv or
-// Chdir, has done.
-func (p *planner) checkUndone(e, later *model.Event, assigned []*types.Var) *Reason {
-	var needs bool
-	switch e.Callee.Name() {
-	case "TempDir":
-		needs = later.Var != nil && slices.Contains(assigned, later.Var)
-	case "Setenv":
-		needs = p.effects.reaches(later.Callee, usesProcess)
-	case "Chdir":
-		needs = p.effects.reaches(later.Callee, usesDirectory)
+// checkUndone finds teardown that may need what e has done, if that is a call
+// of Setenv or Chdir.
+func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
+	method, needs := "Setenv", usesProcess
+	if !p.callsT(e, method) {
+		method, needs = "Chdir", usesDirectory
 	}
-	if !needs {
+	if !p.callsT(e, method) {
 		return nil
 	}
-	return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in SetupTest", e.Callee.Name(), later.Scope.Body().Name)
+	return firstReason(teardown, func(later *model.Event) *Reason {
+		if !p.effects.reaches(later.Callee, needs) {
+			return nil
+		}
+		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in SetupTest", method, later.Scope.Body().Name)
+	})
 }
 
 func usesProcess(fn *types.Func) bool { return readsProcess(fn) || changesProcess(fn) }
 
-// checkFixture finds teardown that uses a fixture made by a body that has a
-// cleanup, as in s.db = open(s.T()).
-func checkFixture(later *model.Event, assigned []*types.Var) *Reason {
-	if later.Op != model.Read || later.Var == nil || !model.IsReference(later.Var.Type()) || !slices.Contains(assigned, later.Var) {
-		return nil
+// checkFixtures finds teardown that uses something which a cleanup among events
+// may have closed or removed, as after s.db = open(s.T()).
+func (p *planner) checkFixtures(l *level, events []*model.Event) *Reason {
+	fixtures := p.newSpread(mayHoldFixture, func(*types.Func) bool { return true })
+	for _, e := range events {
+		if p.callsT(e, "Cleanup", "TempDir") || handsT(e) && e.Callee.Signature().Results().Len() > 0 {
+			markFixture(fixtures, e)
+		}
 	}
-	return because(later.Node.Pos(), "%s is set by a test whose cleanups would now run before %s, and may close it; set it in SetupTest, or use it in a cleanup",
-		later.Var.Name(), later.Scope.Body().Name)
+	fixtures.through(l.scopes...)
+	if e := fixtures.firstUse(l.teardown); e != nil {
+		return because(e.Node.Pos(), "%s may hold something that a test's cleanups would now close or remove before %s; make that in SetupTest, or use %[1]s in a cleanup",
+			e.Var.Name(), e.Scope.Body().Name)
+	}
+	return nil
+}
+
+// markFixture marks what the cleanup that e registers may undo: the result of
+// the call and of the helpers around it, and its receiver or its callback's variables.
+func markFixture(fixtures *spread, e *model.Event) {
+	fixtures.nodes[e.Node] = true
+	for scope := e.Scope; scope.Kind == model.Helper; scope = scope.Parent {
+		fixtures.nodes[scope.Site] = true
+	}
+	switch call, ok := e.Node.(*ast.CallExpr); {
+	case ok && e.Callee.Name() == "Cleanup":
+		fixtures.mark(e.Scope.Pkg.Info, call)
+	case ok && operand(call) != nil:
+		fixtures.mark(e.Scope.Pkg.Info, operand(call))
+	}
+}
+
+// mayHoldFixture reports whether a value of type t could refer to a resource, or name one.
+func mayHoldFixture(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return !isError(t) && (!ok || basic.Info()&types.IsString != 0)
 }

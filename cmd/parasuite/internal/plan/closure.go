@@ -25,7 +25,7 @@ func (p *planner) checkStored(s *Suite) *Reason {
 		}
 		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) &&
 			slices.ContainsFunc(kept, func(write *model.Event) bool { return assigns(write, pos) }) {
-			return because(pos, "this function outlives the %s that made it, whose instance it would go on using; make it in SetupSuite", levelNames[level])
+			return because(pos, "this function outlives the %s that made it, whose instance it would go on using; let it use only local variables, and assert on what it records there", levelNames[level])
 		}
 	}
 	return nil

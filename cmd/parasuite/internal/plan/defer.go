@@ -55,19 +55,9 @@ func (p *planner) differsInCleanup(fn function, stmt *ast.DeferStmt, e ast.Expr)
 	if call, ok := e.(*ast.CallExpr); ok && p.effects.reaches(model.Callee(info, call), startsTest) {
 		return true
 	}
-	_, isTuple := info.TypeOf(e).(*types.Tuple)
-	return isTuple && slices.Contains(stmt.Call.Args, e) || holdsContext(info.TypeOf(e)) && usesTestContext(fn)
+	return isTuple(info.TypeOf(e)) && slices.Contains(stmt.Call.Args, e) || e == stmt.Call && p.needsContext(fn, stmt.Call)
 }
 
 func startsTest(fn *types.Func) bool {
 	return isFunc(fn, "testing", "Run") || model.LibraryOf(fn) != "" && fn.Name() == "Run"
-}
-
-func usesTestContext(fn function) bool {
-	for node := range ast.Preorder(fn.node) {
-		if id, ok := node.(*ast.Ident); ok && id.Name == "Context" && model.PathOf(fn.pkg.Info.Uses[id]) == "testing" {
-			return true
-		}
-	}
-	return false
 }

@@ -16,10 +16,11 @@ type effects struct {
 	prog    *model.Program
 	traces  map[*model.Func][]*model.Event
 	mutated map[*types.Var]bool
+	onT     map[*types.Func][]*types.Func
 }
 
 func newEffects(prog *model.Program) *effects {
-	return &effects{prog, map[*model.Func][]*model.Event{}, map[*types.Var]bool{}}
+	return &effects{prog, map[*model.Func][]*model.Event{}, map[*types.Var]bool{}, map[*types.Func][]*types.Func{}}
 }
 
 func (x *effects) trace(fn *model.Func) []*model.Event {
@@ -63,6 +64,33 @@ func (x *effects) reaches(fn *types.Func, match func(*types.Func) bool) bool {
 	found := fn != nil && match(fn)
 	x.walk(fn, map[*model.Func]bool{}, func(e *model.Event) { found = found || e.Callee != nil && match(e.Callee) })
 	return found
+}
+
+// testingCalls returns the methods of a T that fn is, or is seen to call.
+func (x *effects) testingCalls(fn *types.Func) []*types.Func {
+	if _, known := x.onT[fn]; !known {
+		x.onT[fn] = nil
+		x.reaches(fn, func(callee *types.Func) bool {
+			if isTestingMethod(callee) {
+				x.onT[fn] = appendNew(x.onT[fn], callee)
+			}
+			return false
+		})
+	}
+	return x.onT[fn]
+}
+
+// isTestingMethod reports whether fn is a method of a T, or of an interface that
+// stands for one. Helper, Skipf and the like tell those from others.
+func isTestingMethod(fn *types.Func) bool {
+	recv := fn.Signature().Recv()
+	if recv == nil || !types.IsInterface(recv.Type()) {
+		return recv != nil && model.PathOf(fn) == "testing"
+	}
+	return slices.ContainsFunc([]string{"FailNow", "Helper", "SkipNow", "Skipf", "TempDir"}, func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(recv.Type(), false, nil, name)
+		return method != nil
+	})
 }
 
 // packageUses returns the package variables that e uses, itself or in what it

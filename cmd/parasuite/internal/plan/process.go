@@ -79,7 +79,7 @@ func namesPort(info *types.Info, call *ast.CallExpr) bool {
 	for node := range ast.Preorder(call) {
 		if kv, ok := node.(*ast.KeyValueExpr); ok && types.ExprString(kv.Key) == "Port" {
 			port := info.Types[kv.Value].Value
-			return port == nil || constant.Sign(port) != 0
+			return port == nil || strings.Trim(port.ExactString(), `"`) != "0"
 		}
 	}
 	return false

@@ -70,8 +70,18 @@ func (p *planner) thread(f *Family, slot *model.Slot) *Reason {
 	if _, isNamed := slot.Var.Type().(*types.Named); isNamed || !p.samePointer(selves) {
 		return because(slot.Var.Pos(), "the closures in %s run in a test or subtest, but use the instance above it; give them the suite as a parameter", slot.Var.Name())
 	}
+	for _, call := range slot.Calls {
+		if args := call.Node.Args; len(args) == 1 && isTuple(call.Pkg.Info.TypeOf(args[0])) {
+			return because(args[0].Pos(), "%s must be passed the subtest's instance too, which Go does not allow beside several results; assign them to variables first", slot.Var.Name())
+		}
+	}
 	f.Threaded = appendNew(f.Threaded, slot)
 	return p.checkEditable(slot.Var.Pos())
+}
+
+func isTuple(t types.Type) bool {
+	_, ok := t.(*types.Tuple)
+	return ok
 }
 
 // samePointer reports whether all of vars point to one suite.
