@@ -99,5 +99,5 @@ var configuring = regexp.MustCompile(`^(Must)?(Activate|Deactivate|Register|Rese
 func configuresPackage(fn *types.Func) bool {
 	sig := fn.Signature()
 	silent := sig.Results().Len() == 0 || sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Universe.Lookup("error").Type()
-	return sig.Recv() == nil && silent && configuring.MatchString(fn.Name())
+	return sig.Recv() == nil && silent && configuring.MatchString(fn.Name()) && !isFunc(fn, "net/http", "SetCookie")
 }
