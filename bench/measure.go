@@ -24,7 +24,7 @@ func (l load) larger() load {
 	} else {
 		l.methods *= 10
 	}
-	l.repeat, l.frameworks = max(1, l.repeat/10), frameworks[:2]
+	l.repeat, l.frameworks = max(min(l.repeat, 2), l.repeat/10), frameworks[:2]
 	return l
 }
 
@@ -32,7 +32,7 @@ func (l load) args(framework string) []string {
 	args := []string{"-framework=" + framework, "-test.timeout=10m", "-ginkgo.succinct",
 		fmt.Sprint("-methods=", l.methods), fmt.Sprint("-subtests=", l.subtests), fmt.Sprint("-repeat=", l.repeat)}
 	if l.pick {
-		args = append(args, "-test.run=^TestWork$/^suite$/^Test00500$", "-ginkgo.focus=Test00500$")
+		args = append(args, "-test.run=^TestWork$/^Test00500$", "-ginkgo.focus=Test00500$")
 	}
 	if l.sleep {
 		args = append(args, "-sleep=20ms")

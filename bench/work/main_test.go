@@ -43,28 +43,31 @@ func TestWork(t *testing.T) {
 	for i := range max(*methods, *subtests) {
 		names = append(names, fmt.Sprintf("Test%05d", i))
 	}
-	if *framework == "ginkgo" {
-		measure(func() { ginkgoSpecs(t) })
+	suite := map[string]func(*testing.T){
+		"floor": floor, "parasuite": parasuites[*methods], "testify": testifies[*methods], "ginkgo": ginkgoSpecs,
+	}[*framework]
+	if *repeat == 1 || *framework == "ginkgo" {
+		measure(t)
+		suite(t) // directly, since each level of a name adds to the cost of -run
 		return
 	}
-	suite := map[string]func(*testing.T){"floor": floor, "parasuite": parasuites[*methods], "testify": testifies[*methods]}[*framework]
-	if *repeat > 1 {
-		t.Run("warm-up", suite)
+	t.Run("warm-up", suite)
+	measure(t)
+	for range *repeat {
+		t.Run("suite", suite)
 	}
-	measure(func() {
-		for range *repeat {
-			t.Run("suite", suite)
-		}
-	})
 }
 
-func measure(work func()) {
+// measure prints the cost of the rest of t, with its parallel subtests and cleanups.
+func measure(t *testing.T) {
 	var before, after runtime.MemStats
+	var start time.Time
+	t.Cleanup(func() {
+		elapsed := time.Since(start)
+		runtime.ReadMemStats(&after)
+		fmt.Println("cost:", elapsed.Nanoseconds(), after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc)
+	})
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	start := time.Now()
-	work()
-	elapsed := time.Since(start)
-	runtime.ReadMemStats(&after)
-	fmt.Println("cost:", elapsed.Nanoseconds(), after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc)
+	start = time.Now()
 }
