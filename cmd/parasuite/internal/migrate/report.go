@@ -98,8 +98,10 @@ func (r *report) print(w io.Writer) error {
 		fmt.Fprintf(&b, "%s:%d:%d: %s\n", shorten(l.at.Filename), l.at.Line, l.at.Column, l.text)
 	}
 	fmt.Fprintln(&b, r.total())
-	if command := r.ws.VendorCommand(); r.migrated > 0 && command != "" {
-		fmt.Fprintf(&b, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
+	if r.migrated > 0 {
+		if command := r.ws.VendorCommand(); command != "" {
+			fmt.Fprintf(&b, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
+		}
 	}
 	if r.cmd.parallel && r.parallel > 0 {
 		fmt.Fprintf(&b, "Sharing through a database, a file or a server cannot be seen from here. Check with:\n\t%s\n", r.cmd.testCommand())
