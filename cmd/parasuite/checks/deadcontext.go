@@ -45,7 +45,7 @@ func (p *pass) acceptsDeadContext(fn *types.Func) bool {
 	if src := p.source(fn); src != nil && mentions(src.Decl, "WithoutCancel") {
 		return true
 	}
-	return isAssertion(fn) || isLibrary(fn) || takesValues.MatchString(fn.Name()) ||
+	return model.IsAssertion(fn) || isLibrary(fn) || takesValues.MatchString(fn.Name()) ||
 		model.PathOf(fn) == "log/slog" || fn.FullName() == "context.Cause"
 }
 

@@ -43,8 +43,8 @@ func isThroughOuter(s *step) bool {
 
 // effectOf says what s does to its target, or returns "".
 func effectOf(s *step) string {
-	if s.Op == model.Call && s.On == model.OnAssertions || s.Op == model.Hand && s.On == model.OnT && isAssertion(s.Callee) {
-		if model.PathOf(s.Callee) == requirePath || s.Callee.Name() == "FailNow" || s.Callee.Name() == "FailNowf" {
+	if s.Op == model.Call && s.On == model.OnAssertions || s.Op == model.Hand && s.On == model.OnT && model.IsAssertion(s.Callee) {
+		if model.PathOf(s.Callee) == model.RequirePath || s.Callee.Name() == "FailNow" || s.Callee.Name() == "FailNowf" {
 			return stops
 		}
 		return reports

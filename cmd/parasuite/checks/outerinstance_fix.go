@@ -93,7 +93,7 @@ func isTiedToInstance(s *step) bool {
 	case s.On == model.OnField, s.Op == model.Escape, s.ViaParent:
 		return true
 	case s.Op == model.Hand:
-		return s.On == model.OnT && !isAssertion(s.Callee)
+		return s.On == model.OnT && !model.IsAssertion(s.Callee)
 	default:
 		return effectOf(s) == "" && !slices.Contains([]string{"", "T", "G", "Assert", "Require", "Helper"}, name)
 	}
@@ -139,14 +139,14 @@ func (p *pass) useNewAssertions(outer ast.Expr, t string) fix {
 	const title = "Use assertions on the subtest's own T"
 	file := p.file(outer)
 	for _, name := range p.scope(file.Package).Names() {
-		if pkg, ok := p.lookup(name, outer.Pos()).(*types.PkgName); ok && pkg.Imported().Path() == requirePath {
+		if pkg, ok := p.lookup(name, outer.Pos()).(*types.PkgName); ok && pkg.Imported().Path() == model.RequirePath {
 			return newFix(title, replace(outer, name+".New("+t+")"))
 		}
 	}
 	if p.lookup("require", outer.Pos()) != nil {
 		return nil
 	}
-	return newFix(title, p.addImport(file, requirePath), replace(outer, "require.New("+t+")"))
+	return newFix(title, p.addImport(file, model.RequirePath), replace(outer, "require.New("+t+")"))
 }
 
 // addImport adds path to the first list of imports in file that has a line for

@@ -13,11 +13,6 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-const (
-	assertPath  = "github.com/stretchr/testify/assert"
-	requirePath = "github.com/stretchr/testify/require"
-)
-
 func contains(outer, inner ast.Node) bool {
 	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
 }
@@ -176,10 +171,6 @@ func (p *pass) hasLibraryMethod(t types.Type, name string) bool {
 // isLibrary reports whether obj is declared by the library or package testing.
 func isLibrary(obj types.Object) bool {
 	return model.LibraryOf(obj) == model.Parasuite || model.PathOf(obj) == "testing"
-}
-
-func isAssertion(fn *types.Func) bool {
-	return fn != nil && (model.PathOf(fn) == assertPath || model.PathOf(fn) == requirePath)
 }
 
 // calls reports whether node is a call of a function with one of the full names.

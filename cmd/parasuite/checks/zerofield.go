@@ -92,7 +92,7 @@ func (p *pass) expectsZero(c inspector.Cursor) bool {
 }
 
 func (p *pass) assertsZero(call *ast.CallExpr) bool {
-	if fn := model.Callee(p.TypesInfo, call); isAssertion(fn) {
+	if fn := model.Callee(p.TypesInfo, call); model.IsAssertion(fn) {
 		switch strings.TrimSuffix(fn.Name(), "f") {
 		case "Nil", "Zero", "Empty", "False":
 			return true

@@ -136,12 +136,12 @@ func (w *walker) note(method string, recv value) {
 	w.locks = max(0, w.locks+lockChange(method))
 	if recv.on == OnSuite || recv.on == OnT || recv.on == OnPlainT {
 		w.parallel = w.parallel || method == "Parallel" && w.mayPause(recv)
-		w.skipped = w.skipped || IsSkip(method)
+		w.skipped = w.skipped || slices.Contains(SkipMethods, method)
 	}
 }
 
-// IsSkip reports whether the named method of a T skips its test.
-func IsSkip(method string) bool { return method == "Skip" || method == "Skipf" || method == "SkipNow" }
+// SkipMethods are the methods of a T that skip its test.
+var SkipMethods = []string{"Skip", "Skipf", "SkipNow"}
 
 var accessors = map[string]Target{"T": OnT, "Assert": OnAssertions, "Require": OnAssertions, "G": OnGlobals}
 

@@ -7,7 +7,7 @@ import (
 )
 
 // callsAtOnce lists packages whose functions keep no callback after they return.
-var callsAtOnce = []string{assertPath, requirePath, "bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings"}
+var callsAtOnce = []string{AssertPath, RequirePath, "bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings"}
 
 // callbackKind says how fn runs its argument arg. It is Stored if that is
 // unknown, or arg is no function.

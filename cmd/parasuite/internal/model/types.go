@@ -14,9 +14,10 @@ const (
 	Parasuite Library = "github.com/parasuite/parasuite/suite"
 )
 
+// The import paths of testify's assertions.
 const (
-	assertPath  = "github.com/stretchr/testify/assert"
-	requirePath = "github.com/stretchr/testify/require"
+	AssertPath  = "github.com/stretchr/testify/assert"
+	RequirePath = "github.com/stretchr/testify/require"
 )
 
 // LibraryOf returns the library that declares obj, or "" if neither does.
@@ -68,8 +69,11 @@ func IsReference(t types.Type) bool {
 	return false
 }
 
+// IsAssertion reports whether fn, which may be nil, belongs to assert or require.
+func IsAssertion(fn *types.Func) bool { return PathOf(fn) == AssertPath || PathOf(fn) == RequirePath }
+
 func isAssertions(t types.Type) bool {
-	return is[*types.Pointer](t) && (IsNamed(t, assertPath, "Assertions") || IsNamed(t, requirePath, "Assertions"))
+	return is[*types.Pointer](t) && (IsNamed(t, AssertPath, "Assertions") || IsNamed(t, RequirePath, "Assertions"))
 }
 
 func isPackageVar(v *types.Var) bool {

@@ -75,3 +75,14 @@ func RootVar(info *types.Info, e ast.Expr) *types.Var {
 	}
 	return nil
 }
+
+// AssignedBy returns the targets of node, if it is an assignment, ++ or --.
+func AssignedBy(node ast.Node) []ast.Expr {
+	switch node := node.(type) {
+	case *ast.AssignStmt:
+		return node.Lhs
+	case *ast.IncDecStmt:
+		return []ast.Expr{node.X}
+	}
+	return nil
+}

@@ -15,22 +15,12 @@ func capturedWrite(e *model.Event) *types.Var {
 		return nil
 	}
 	for node := range ast.Preorder(lit) {
-		for _, lhs := range assignedBy(node) {
+		for _, lhs := range model.AssignedBy(node) {
 			v := model.RootVar(e.Scope.Pkg.Info, lhs)
 			if v != nil && v.Kind() == types.LocalVar && v.Pos() < lit.Pos() {
 				return v
 			}
 		}
-	}
-	return nil
-}
-
-func assignedBy(node ast.Node) []ast.Expr {
-	switch node := node.(type) {
-	case *ast.AssignStmt:
-		return node.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{node.X}
 	}
 	return nil
 }

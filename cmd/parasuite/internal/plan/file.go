@@ -32,7 +32,7 @@ func changesFile(e *model.Event) bool {
 
 func readsFile(fn *types.Func) bool {
 	return isFunc(fn, "io/ioutil", "ReadDir", "ReadFile") || isFunc(fn, "os", "Lstat", "Open", "OpenFile", "ReadDir", "ReadFile", "Stat") ||
-		isAssertion(fn) && strings.Contains(fn.Name(), "Exists")
+		model.IsAssertion(fn) && strings.Contains(fn.Name(), "Exists")
 }
 
 // usesDirectory reports whether what fn does may depend on the working directory.

@@ -84,7 +84,7 @@ func (p *planner) skips(e *model.Event) bool {
 	if handsT(e) {
 		return strings.Contains(strings.ToLower(e.Callee.Pkg().Name()+"."+e.Callee.Name()), "skip")
 	}
-	return p.callsT(e, "Skip", "Skipf", "SkipNow")
+	return p.callsT(e, model.SkipMethods...)
 }
 
 // callsT reports whether e calls one of the named methods on the instance's T:
@@ -102,5 +102,5 @@ func (p *planner) callsT(e *model.Event, names ...string) bool {
 
 // handsT reports whether e gives the instance's T to a function that cannot be read.
 func handsT(e *model.Event) bool {
-	return e.Op == model.Hand && e.On == model.OnT && model.PathOf(e.Callee) != "" && !isAssertion(e.Callee)
+	return e.Op == model.Hand && e.On == model.OnT && model.PathOf(e.Callee) != "" && !model.IsAssertion(e.Callee)
 }

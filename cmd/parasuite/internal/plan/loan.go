@@ -23,16 +23,12 @@ type deed struct {
 
 // lend notes that e gives a shared value to code that may keep it.
 func (f *footprint) lend(e *model.Event, shared *types.Var) {
-	if shared == nil || e.Op != model.Hand || isAssertion(e.Callee) {
+	if shared == nil || e.Op != model.Hand || model.IsAssertion(e.Callee) {
 		return
 	}
 	if t := e.Scope.Pkg.Info.TypeOf(e.Value); model.IsReference(t) {
 		f.loans = appendNew(f.loans, loan{shared, t})
 	}
-}
-
-func isAssertion(fn *types.Func) bool {
-	return slices.Contains([]string{"github.com/stretchr/testify/assert", "github.com/stretchr/testify/require"}, model.PathOf(fn))
 }
 
 func (f *footprint) note(at, e *model.Event) {

@@ -98,6 +98,6 @@ var configuring = regexp.MustCompile(`^(Must)?(Activate|Deactivate|Register|Rese
 // function such as log.SetOutput changes its package's own state.
 func configuresPackage(fn *types.Func) bool {
 	sig := fn.Signature()
-	silent := sig.Results().Len() == 0 || sig.Results().Len() == 1 && sig.Results().At(0).Type() == types.Universe.Lookup("error").Type()
+	silent := sig.Results().Len() == 0 || sig.Results().Len() == 1 && isError(sig.Results().At(0).Type())
 	return sig.Recv() == nil && silent && configuring.MatchString(fn.Name()) && !isFunc(fn, "net/http", "SetCookie")
 }

@@ -65,7 +65,7 @@ func (s *spread) step(scope *model.Scope, node ast.Node) {
 			flowInto(s, info, []ast.Expr{node.Value}, node.X)
 		}
 	case *ast.CallExpr:
-		if fn := model.Callee(info, node); fn != nil && !isAssertion(fn) && operand(node) != nil && s.carries(info, node.Args...) && s.keeps(fn) {
+		if fn := model.Callee(info, node); fn != nil && !model.IsAssertion(fn) && operand(node) != nil && s.carries(info, node.Args...) && s.keeps(fn) {
 			s.mark(info, operand(node))
 		}
 	case *ast.ReturnStmt:

@@ -93,7 +93,7 @@ func (p *planner) shadowed(sel *types.Selection) bool {
 func (p *planner) hides(s *model.Suite, name string, depth int) bool {
 	core := p.ws.Library.Scope().Lookup("Suite").Type()
 	obj, index, _ := types.LookupFieldOrMethod(core, true, nil, name)
-	isNew := obj != nil && model.PathOf(obj) != "github.com/stretchr/testify/assert" && obj.Name() != "Assertions"
+	isNew := obj != nil && model.PathOf(obj) != model.AssertPath && obj.Name() != "Assertions"
 	return isNew && p.coreDepth(s)+len(index) <= depth
 }
 

@@ -98,10 +98,6 @@ func (f *File) unchanging(d plan.Defer, v *types.Var) bool {
 // changedBy returns the operands that node assigns to, or takes the address of.
 func changedBy(node ast.Node) []ast.Expr {
 	switch node := node.(type) {
-	case *ast.AssignStmt:
-		return node.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{node.X}
 	case *ast.RangeStmt:
 		return []ast.Expr{node.Key, node.Value}
 	case *ast.UnaryExpr:
@@ -109,7 +105,7 @@ func changedBy(node ast.Node) []ast.Expr {
 			return []ast.Expr{node.X}
 		}
 	}
-	return nil
+	return model.AssignedBy(node)
 }
 
 func declaresInHeader(node ast.Node, v *types.Var) bool {
