@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -32,7 +33,7 @@ func cleansUpSooner(scope *model.Scope) bool {
 // checkCleanupOrder finds teardown that shares a variable with e, which is part
 // of a cleanup.
 func (p *planner) checkCleanupOrder(e *model.Event, teardown []*model.Event) *Reason {
-	uses := p.effects.packageUses(e)
+	uses := p.facts.PackageUses(e)
 	return firstReason(teardown, func(later *model.Event) *Reason {
 		v := e.Var
 		if v == nil || later.Var != v || !isWrite(e) && !isWrite(later) && !model.IsReference(v.Type()) {
@@ -52,7 +53,7 @@ func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *typ
 	if len(uses) == 0 {
 		return nil
 	}
-	for v, changes := range p.effects.packageUses(e) {
+	for v, changes := range p.facts.PackageUses(e) {
 		if changed, used := uses[v]; used && (changed || changes) && (first == nil || v.Name() < first.Name()) {
 			first = v
 		}
@@ -65,32 +66,32 @@ func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *typ
 func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
 	method, needs := "Setenv", usesProcess
 	if !p.callsT(e, method) {
-		method, needs = "Chdir", usesDirectory
+		method, needs = "Chdir", facts.UsesDirectory
 	}
 	if !p.callsT(e, method) {
 		return nil
 	}
 	return firstReason(teardown, func(later *model.Event) *Reason {
-		if !p.effects.reaches(later.Callee, needs) {
+		if !p.facts.Reaches(later.Callee, needs) {
 			return nil
 		}
 		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in SetupTest", method, later.Scope.Body().Name)
 	})
 }
 
-func usesProcess(fn *types.Func) bool { return readsProcess(fn) || changesProcess(fn) }
+func usesProcess(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) }
 
 // checkFixtures finds teardown that uses something which a cleanup among events
 // may have closed or removed, as after s.db = open(s.T()).
 func (p *planner) checkFixtures(l *level, events []*model.Event) *Reason {
-	fixtures := p.newSpread(mayHoldFixture, func(*types.Func) bool { return true })
+	fixtures := p.facts.NewFlow(mayHoldFixture, func(*types.Func) bool { return true })
 	for _, e := range events {
 		if p.callsT(e, "Cleanup", "TempDir") || handsT(e) && e.Callee.Signature().Results().Len() > 0 {
 			markFixture(fixtures, e)
 		}
 	}
-	fixtures.through(l.scopes...)
-	if e := fixtures.firstUse(l.teardown); e != nil {
+	fixtures.Through(l.scopes...)
+	if e := fixtures.FirstUse(l.teardown); e != nil {
 		return because(e.Node.Pos(), "%s may hold something that a test's cleanups would now close or remove before %s; make that in SetupTest, or use %[1]s in a cleanup",
 			e.Var.Name(), e.Scope.Body().Name)
 	}
@@ -99,21 +100,21 @@ func (p *planner) checkFixtures(l *level, events []*model.Event) *Reason {
 
 // markFixture marks what the cleanup that e registers may undo: the result of
 // the call and of the helpers around it, and its receiver or its callback's variables.
-func markFixture(fixtures *spread, e *model.Event) {
-	fixtures.nodes[e.Node] = true
+func markFixture(fixtures *facts.Flow, e *model.Event) {
+	fixtures.Nodes[e.Node] = true
 	for scope := e.Scope; scope.Kind == model.Helper; scope = scope.Parent {
-		fixtures.nodes[scope.Site] = true
+		fixtures.Nodes[scope.Site] = true
 	}
 	switch call, ok := e.Node.(*ast.CallExpr); {
 	case ok && e.Callee.Name() == "Cleanup":
-		fixtures.mark(e.Scope.Pkg.Info, call)
-	case ok && operand(call) != nil:
-		fixtures.mark(e.Scope.Pkg.Info, operand(call))
+		fixtures.Mark(e.Scope.Pkg.Info, call)
+	case ok && facts.Operand(call) != nil:
+		fixtures.Mark(e.Scope.Pkg.Info, facts.Operand(call))
 	}
 }
 
 // mayHoldFixture reports whether a value of type t could refer to a resource, or name one.
 func mayHoldFixture(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return !isError(t) && (!ok || basic.Info()&types.IsString != 0)
+	return !facts.IsError(t) && (!ok || basic.Info()&types.IsString != 0)
 }

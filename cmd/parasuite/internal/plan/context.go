@@ -3,23 +3,23 @@ package plan
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
 // checkContexts finds teardown that uses something made with the context of
 // the level's T, which would be cancelled by then.
 func (p *planner) checkContexts(l *level) *Reason {
-	contexts := p.newSpread(mayHoldContext, p.keepsContext)
+	contexts := p.facts.NewFlow(mayHoldContext, p.keepsContext)
 	for _, e := range l.body {
 		if p.callsT(e, "Context") {
-			contexts.nodes[e.Node] = true
+			contexts.Nodes[e.Node] = true
 		}
 	}
-	contexts.through(l.scopes...)
-	if e := contexts.firstUse(l.teardown); e != nil {
+	contexts.Through(l.scopes...)
+	if e := contexts.FirstUse(l.teardown); e != nil {
 		return because(e.Node.Pos(), "%s may come from T().Context(), which would be cancelled by the time of %s; use context.Background() for it",
 			e.Var.Name(), e.Scope.Body().Name)
 	}
@@ -29,34 +29,32 @@ func (p *planner) checkContexts(l *level) *Reason {
 // needsContext reports whether a call in fn uses something made with the
 // context of a T.
 func (p *planner) needsContext(fn function, call *ast.CallExpr) bool {
-	contexts := p.newSpread(mayHoldContext, p.keepsContext)
+	contexts := p.facts.NewFlow(mayHoldContext, p.keepsContext)
 	for node := range ast.Preorder(fn.node) {
-		if call, ok := node.(*ast.CallExpr); ok && isFunc(model.Callee(fn.pkg.Info, call), "testing", "Context") {
-			contexts.nodes[call] = true
+		if call, ok := node.(*ast.CallExpr); ok && facts.IsFunc(model.Callee(fn.pkg.Info, call), "testing", "Context") {
+			contexts.Nodes[call] = true
 		}
 	}
-	contexts.through(&model.Scope{Func: fn.node, Pkg: fn.pkg})
-	return contexts.carries(fn.pkg.Info, call)
+	contexts.Through(&model.Scope{Func: fn.node, Pkg: fn.pkg})
+	return contexts.Carries(fn.pkg.Info, call)
 }
-
-var starting = regexp.MustCompile(`^(Listen|Run|Serve|Start|Watch)($|[^a-z])`)
 
 // keepsContext reports whether the receiver of method may go on using a context
 // after the call. Few do, so only those that say so or show it count.
 func (p *planner) keepsContext(method *types.Func) bool {
-	if starting.MatchString(method.Name()) {
+	if facts.StartsWork(method) {
 		return true
 	}
 	src := p.Func(method)
 	if src == nil || src.Decl.Recv == nil {
 		return false
 	}
-	contexts, recv := p.newSpread(mayHoldContext, func(*types.Func) bool { return false }), p.Var(method.Origin().Signature().Recv())
+	contexts, recv := p.facts.NewFlow(mayHoldContext, func(*types.Func) bool { return false }), p.Var(method.Origin().Signature().Recv())
 	for param := range method.Origin().Signature().Params().Variables() {
-		contexts.vars[p.Var(param)] = model.IsNamed(param.Type(), "context", "Context")
+		contexts.Vars[p.Var(param)] = model.IsNamed(param.Type(), "context", "Context")
 	}
-	contexts.through(&model.Scope{Func: src.Decl, Pkg: src.Pkg})
-	return contexts.vars[recv]
+	contexts.Through(&model.Scope{Func: src.Decl, Pkg: src.Pkg})
+	return contexts.Vars[recv]
 }
 
 // mayHoldContext reports whether a value of type t could depend on a context:
@@ -64,7 +62,7 @@ func (p *planner) keepsContext(method *types.Func) bool {
 func mayHoldContext(t types.Type) bool { return isOpaque(t, map[types.Type]bool{}) }
 
 func isOpaque(t types.Type, seen map[types.Type]bool) bool {
-	if seen[t] || isError(t) || model.IsNamed(t, "context", "CancelFunc", "CancelCauseFunc") {
+	if seen[t] || facts.IsError(t) || model.IsNamed(t, "context", "CancelFunc", "CancelCauseFunc") {
 		return false
 	}
 	seen[t] = true

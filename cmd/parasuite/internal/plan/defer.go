@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -26,7 +27,7 @@ func (p *planner) planDefers(s *Suite, fn function, t *types.Var, work string) (
 			reason = cmp.Or(reason, p.checkDefer(fn, node, work))
 			return false
 		case *ast.CallExpr:
-			if last != nil && p.effects.reaches(model.Callee(fn.pkg.Info, node), registersCleanup) {
+			if last != nil && p.facts.Reaches(model.Callee(fn.pkg.Info, node), facts.RegistersCleanup) {
 				reason = cmp.Or(reason, because(last.Pos(), "this defer must wait for %s, but as a cleanup it would swap places with a later one; make it a t.Cleanup, in the order that you need", work))
 			}
 		case *ast.FuncLit:
@@ -52,12 +53,12 @@ func (p *planner) differsInCleanup(fn function, stmt *ast.DeferStmt, e ast.Expr)
 	if id, ok := e.(*ast.Ident); ok && info.Uses[id] == types.Universe.Lookup("recover") {
 		return true
 	}
-	if call, ok := e.(*ast.CallExpr); ok && p.effects.reaches(model.Callee(info, call), startsTest) {
+	if call, ok := e.(*ast.CallExpr); ok && p.facts.Reaches(model.Callee(info, call), startsTest) {
 		return true
 	}
 	return isTuple(info.TypeOf(e)) && slices.Contains(stmt.Call.Args, e) || e == stmt.Call && p.needsContext(fn, stmt.Call)
 }
 
 func startsTest(fn *types.Func) bool {
-	return isFunc(fn, "testing", "Run") || model.LibraryOf(fn) != "" && fn.Name() == "Run"
+	return facts.IsFunc(fn, "testing", "Run") || model.LibraryOf(fn) != "" && fn.Name() == "Run"
 }

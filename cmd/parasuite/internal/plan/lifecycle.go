@@ -97,7 +97,7 @@ func (p *planner) callsT(e *model.Event, names ...string) bool {
 		return slices.Contains(names, e.Callee.Name())
 	}
 	return (e.Scope.In(model.PlainSubtest) == nil || isOutside(e)) &&
-		slices.ContainsFunc(p.effects.testingCalls(e.Callee), func(fn *types.Func) bool { return slices.Contains(names, fn.Name()) })
+		slices.ContainsFunc(p.facts.TestingCalls(e.Callee), func(fn *types.Func) bool { return slices.Contains(names, fn.Name()) })
 }
 
 // handsT reports whether e gives the instance's T to a function that cannot be read.

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -38,17 +39,17 @@ func (f *footprint) note(at, e *model.Event) {
 }
 
 // changesLoan reports whether e changes something that may be the lent value.
-func (x *effects) changesLoan(e *model.Event, l loan) bool {
+func (p *planner) changesLoan(e *model.Event, l loan) bool {
 	if e.Op == model.Mutate {
 		index, ok := e.Node.(*ast.IndexExpr)
 		return ok && sameType(e.Scope.Pkg.Info.TypeOf(index.X), l.typ)
 	}
 	call, ok := e.Node.(*ast.CallExpr)
-	if !ok || operand(call) == nil || !mayHold(e.Scope.Pkg.Info.TypeOf(operand(call)), l.typ) {
+	if !ok || facts.Operand(call) == nil || !mayHold(e.Scope.Pkg.Info.TypeOf(facts.Operand(call)), l.typ) {
 		return false
 	}
 	method := methodNamed(l.typ, e.Callee)
-	return method != nil && x.changesReceiver(method)
+	return method != nil && p.facts.ChangesReceiver(method)
 }
 
 // mayHold reports whether a variable of type t can hold a value of type v.

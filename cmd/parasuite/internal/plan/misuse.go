@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -54,7 +55,7 @@ func (p *planner) checkMethod(s *Suite, m *model.Method) *Reason {
 // returns nil there, and the library panics.
 func (p *planner) checkUnbound(s *Suite) *Reason {
 	for _, e := range p.events(s) {
-		if !isOutside(e) || isFunc(e.Callee, string(model.Testify), "Run") {
+		if !isOutside(e) || facts.IsFunc(e.Callee, string(model.Testify), "Run") {
 			break
 		}
 		if e.Method(model.OnSuite) == "T" && !runsLater(e) {

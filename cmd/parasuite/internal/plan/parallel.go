@@ -6,8 +6,17 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
+
+// Parallelism is the part of a suite's plan that says how its tests overlap.
+type Parallelism struct {
+	Parallel   bool
+	Serial     []string
+	Sequential *Reason // why it is not parallel, if that was asked for
+	Pauses     []Pause // those that become s.Parallel()
+}
 
 // A Pause is a call s.T().Parallel().
 type Pause struct {
@@ -85,19 +94,11 @@ func (p *planner) pauseOf(e *model.Event) (Pause, bool) {
 	if !ok || e.Method(model.OnT) != "Parallel" || e.Scope.In(model.PlainSubtest) != nil || p.checkEditable(call.Pos()) != nil {
 		return Pause{}, false
 	}
-	t, ok := operand(call).(*ast.CallExpr)
+	t, ok := facts.Operand(call).(*ast.CallExpr)
 	if !ok || model.LibraryOf(model.Callee(e.Scope.Pkg.Info, t)) == "" {
 		return Pause{}, false
 	}
 	// The suite may have a Parallel of its own.
-	own, _, _ := types.LookupFieldOrMethod(e.Scope.Pkg.Info.TypeOf(operand(t)), true, nil, "Parallel")
+	own, _, _ := types.LookupFieldOrMethod(e.Scope.Pkg.Info.TypeOf(facts.Operand(t)), true, nil, "Parallel")
 	return Pause{t}, own == nil || model.LibraryOf(own) != ""
-}
-
-// operand returns x in the call x.M(), or nil.
-func operand(call *ast.CallExpr) ast.Expr {
-	if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
-		return sel.X
-	}
-	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -28,13 +29,9 @@ type Suite struct {
 	*model.Suite
 	IsBase bool // another suite embeds it
 
-	Inherit    bool
-	Parallel   bool
-	Serial     []string
-	Sequential *Reason // why it is not parallel, if that was asked for
-
-	Defers []Defer // those that become cleanups
-	Pauses []Pause // those that become s.Parallel()
+	Inherit bool
+	Defers  []Defer // those that become cleanups
+	Parallelism
 
 	family *Family
 	trace  []*model.Event
@@ -65,13 +62,13 @@ type planner struct {
 	*model.Program
 	ws       *load.Workspace
 	outsider map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
-	effects  *effects
+	facts    *facts.Facts
 }
 
 // Decide returns a plan for every family that has a suite in the packages that
 // ws matched. With parallel, it also plans to run their tests in parallel.
 func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
-	p := &planner{Program: ws.Program, ws: ws, effects: newEffects(ws.Program)}
+	p := &planner{Program: ws.Program, ws: ws, facts: facts.New(ws.Program)}
 	if err := p.findOutsiders(); err != nil {
 		return nil, err
 	}

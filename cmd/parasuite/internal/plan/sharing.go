@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -118,7 +119,7 @@ func (p *planner) settle(f *footprint) {
 		f.uses[files] = true
 	}
 	for _, l := range f.loans {
-		if i := slices.IndexFunc(f.deeds, func(d deed) bool { return p.effects.changesLoan(d.event, l) }); i >= 0 {
+		if i := slices.IndexFunc(f.deeds, func(d deed) bool { return p.changesLoan(d.event, l) }); i >= 0 {
 			f.add(change(f.deeds[i].at, l.shared))
 		}
 	}
@@ -141,8 +142,8 @@ func (p *planner) addEvent(s *Suite, f *footprint, e *model.Event) {
 	if e.Op != model.Call || e.Callee == nil {
 		return
 	}
-	for _, fn := range p.effects.targets(e.Callee, s.Obj.Pkg()) {
-		p.effects.walk(fn, f.seen, func(inner *model.Event) {
+	for _, fn := range p.facts.Targets(e.Callee, s.Obj.Pkg()) {
+		p.facts.Walk(fn, f.seen, func(inner *model.Event) {
 			f.note(e, inner)
 			p.addEffect(f, e, inner, packageVar(inner))
 		})
@@ -150,7 +151,7 @@ func (p *planner) addEvent(s *Suite, f *footprint, e *model.Event) {
 }
 
 func pausesTest(e *model.Event) bool {
-	return e.Op == model.Call && isFunc(e.Callee, "testing", "Parallel") && e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
+	return e.Op == model.Call && facts.IsFunc(e.Callee, "testing", "Parallel") && e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
 }
 
 // addEffect notes what e does, on behalf of the event at in the suite's code.
@@ -160,17 +161,17 @@ func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var)
 	}
 	if shared != nil {
 		f.uses[resource{variable: shared}] = true
-		if p.effects.changes(e) {
+		if p.facts.Changes(e) {
 			f.add(change(at, shared))
 		}
 	}
-	if readsProcess(e.Callee) {
+	if facts.ReadsProcess(e.Callee) {
 		f.uses[process] = true
 	}
 	if what, r := p.processHazard(e, at.Scope.Body().Kind == model.Hook); what != "" {
 		f.add(hazard{at, what, r})
 	}
-	f.hasTemp = f.hasTemp || makesTemp(e.Callee)
+	f.hasTemp = f.hasTemp || facts.MakesTemp(e.Callee)
 	// Deep in the code under test, most uses of files are on paths that are not taken.
 	if src := p.Func(at.Callee); e.Op == model.Call && (e == at || src != nil && e.Scope.Body().Func == src.Decl) {
 		f.addFileUse(at, e)
@@ -178,9 +179,9 @@ func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var)
 }
 
 func (f *footprint) addFileUse(at, e *model.Event) {
-	if changesFile(e) {
+	if facts.ChangesFile(e) {
 		f.files = append(f.files, hazard{at, "changes a file, but has no temporary directory of its own", files})
-	} else if readsFile(e.Callee) {
+	} else if facts.ReadsFile(e.Callee) {
 		f.readsFiles = true
 	}
 }

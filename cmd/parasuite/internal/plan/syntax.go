@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -105,7 +106,7 @@ func (p *planner) checkInterfaces(s *Suite) *Reason {
 		if !ok || e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" {
 			return nil
 		}
-		if id, ok := operand(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
+		if id, ok := facts.Operand(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
 			return nil
 		}
 		name := e.Callee.Name()

@@ -56,9 +56,7 @@ func (r *rewriter) family(f *plan.Family) {
 		for _, d := range s.Defers {
 			r.deferToCleanup(d)
 		}
-		for _, pause := range s.Pauses {
-			r.at(pause.T).replace(pause.T.Fun.(*ast.SelectorExpr).X.End(), pause.T.End(), "")
-		}
+		r.parallel(s)
 	}
 }
 
