@@ -1,9 +1,9 @@
 // Package suite runs testify-style test suites whose tests and subtests are
 // safe to run in parallel.
 //
-// A suite is a struct that embeds [Suite], and its tests are the methods whose
-// names start with "Test". [Run] gives every test and subtest an instance of
-// its own. What they share lives in one G.
+// A suite is a struct that embeds [Suite] or [Basic], and its tests are the
+// methods whose names start with "Test". [Run] gives every test and subtest an
+// instance of its own. What they share lives in the one G of a Suite.
 //
 // # Lifecycle
 //

@@ -80,7 +80,7 @@ func hookSet(names []string) (set lifecycle.Hook) {
 func (s *scope) Call(hook lifecycle.Hook) {
 	switch hook {
 	case lifecycle.Body:
-		s.body.call(s.run.layout.Part(s.instance, s.part))
+		s.body.Call(s.run.layout.Part(s.instance, s.part))
 	case lifecycle.SuiteOptions:
 		s.run.options = s.instance.(withOptions).SuiteOptions()
 	case lifecycle.SetupSuite:

@@ -26,12 +26,14 @@ func NewLimit(name string, n int) *Limit { return &Limit{limit.New(name, n)} }
 //
 // The test also fails if its context is cancelled before it has all the units.
 // Like Parallel, Acquire must be called from the test's own goroutine.
-func (s *Suite[T, G]) Acquire(limits ...*Limit) {
+func (s *Suite[T, G]) Acquire(limits ...*Limit) { s.bound().acquire(limits) }
+
+func (s *scope) acquire(limits []*Limit) {
 	inner := make([]*limit.Limit, len(limits))
 	for i, l := range limits {
 		if l != nil {
 			inner[i] = l.limit
 		}
 	}
-	s.bound().level.Acquire(inner)
+	s.level.Acquire(inner)
 }

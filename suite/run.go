@@ -5,17 +5,19 @@ import (
 
 	"github.com/parasuite/parasuite/internal/lifecycle"
 	"github.com/parasuite/parasuite/internal/selection"
+	"github.com/parasuite/parasuite/internal/shape"
 	"github.com/parasuite/parasuite/internal/stack"
 )
 
-// Pointer is *T, for a struct T that embeds a [Suite] whose shared data is a G.
-// It lets the compiler infer the type arguments of [Run].
+// Pointer is *T, for a struct T that embeds a [Suite] whose shared data is a G,
+// or a [Basic], for which G is struct{}. It lets the compiler infer the type arguments of [Run].
 type Pointer[T, G any] interface {
 	*T
 	shares(*G)
 }
 
-func (*Suite[T, G]) shares(*G) {}
+func (*Suite[T, G]) shares(*G)  {}
+func (*Basic) shares(*struct{}) {}
 
 // Run runs each exported method of T whose name starts with "Test" as a subtest
 // of t, in name order unless they are shuffled. Call it in either form:
@@ -31,8 +33,14 @@ func (*Suite[T, G]) shares(*G) {}
 // must outlast the suite belongs in t.Cleanup, registered before Run, and not
 // in a defer.
 func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
-	r := &run{suiteType: typeOf[T, G](), t: t, global: new(G), caller: stack.Caller()}
-	if !r.open(len(initial)) || !r.adopt(firstOrNew[T, G](initial)) || !r.choose() || !r.configure() {
+	// This body is compiled in the user's package. If it mentioned T, the
+	// compiler would write all the assertions once more there, for T's shape.
+	var none, value P
+	if len(initial) > 0 {
+		value = initial[0]
+	}
+	r := &run{t: t, global: new(G), caller: stack.Caller()}
+	if !r.prepare(none, value, len(initial)) {
 		return
 	}
 	level := &r.root.level
@@ -41,13 +49,6 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	for _, i := range r.chosen {
 		level.Run(r.tests[i], r.test(i))
 	}
-}
-
-func firstOrNew[T, G any, P Pointer[T, G]](values []P) *T {
-	if len(values) == 0 || values[0] == nil {
-		return new(T)
-	}
-	return (*T)(values[0])
 }
 
 // A run is one call of Run.
@@ -68,6 +69,13 @@ type run struct {
 
 // inUse has the values whose run has not been torn down.
 var inUse table[any, struct{}]
+
+// prepare reports whether there is anything to run. It is given a nil instance,
+// and the first of the values that were passed to Run.
+func (r *run) prepare(none, value any, values int) bool {
+	r.suiteType = typeOf(none, r.global)
+	return r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure()
+}
 
 // open reports whether the call of Run and the suite's type are in order.
 func (r *run) open(values int) bool {

@@ -18,29 +18,24 @@ import (
 // [lifecycle.Script]. It holds by value what a test would otherwise allocate.
 type scope struct {
 	level    lifecycle.Level
-	run      *run
+	run      *run   // nil if the value is borrowed
 	parent   *scope // nil for the suite itself
 	instance any    // a pointer to the suite's struct
 	body     body   // nil for the suite, and for a method with the wrong signature
 	part     shape.Part
 
-	handle   Suite[struct{}, struct{}] // spelt out, since Go 1.18 allows no alias in a recursive type
+	handle   handle
 	asserts  assert.Assertions
 	requires require.Assertions
 }
 
-// A handle stands for every Suite[T, G], which all have the same fields.
-type handle = Suite[struct{}, struct{}]
-
-// A body is a test method or a callback. It is called with a part of the instance.
-type body interface{ call(part any) }
-
-type callback[S any] func(S)
-
-func (fn callback[S]) call(part any) { fn(part.(S)) }
-
-func (s *scope) child(b body, part shape.Part) *scope {
-	return &scope{run: s.run, parent: s, body: b, part: part}
+// A handle has the fields of every Suite[T, G]. No type that a scope leads to
+// may be generic: each package with a suite would compile its methods again.
+type handle struct {
+	*assert.Assertions
+	testingT
+	scope *scope
+	owner shape.Part
 }
 
 // Begin gives a test or subtest its instance.
@@ -60,12 +55,25 @@ func (s *scope) Begin(t *testing.T) {
 }
 
 func (s *scope) bind(t *testing.T, instance any) {
-	s.instance, s.asserts, s.requires = instance, *assert.New(report.Assertions{T: t}), *require.New(report.Assertions{T: t})
-	s.handle = handle{Assertions: &s.asserts, testingT: t, scope: s}
-	s.run.layout.Bind(instance, s.handleFor, &s.asserts, &s.requires)
+	s.instance = instance
+	s.use(t)
+	shape.Bind[handle, Basic](s.run.layout, instance, s)
 }
 
-func (s *scope) handleFor(owner shape.Part) *handle {
+// use points the assertions and the methods of testing.T at t.
+func (s *scope) use(t *testing.T) {
+	s.asserts, s.requires = *assert.New(report.Assertions{T: t}), *require.New(report.Assertions{T: t})
+	s.handle = handle{Assertions: &s.asserts, testingT: t, scope: s}
+}
+
+func (s *scope) Assert() *assert.Assertions   { return &s.asserts }
+func (s *scope) Require() *require.Assertions { return &s.requires }
+
+func (s *scope) Basic(self shape.Part) Basic {
+	return Basic{Assertions: s.asserts, testingT: s.handle.testingT, scope: s, self: self}
+}
+
+func (s *scope) Handle(owner shape.Part) *handle {
 	if owner == s.handle.owner {
 		return &s.handle
 	}
@@ -77,16 +85,18 @@ func (s *scope) handleFor(owner shape.Part) *handle {
 // End lets go of a test's instance, which would otherwise live for as long as
 // the parent of a parallel test does.
 func (s *scope) End() {
-	if s.parent == nil {
+	if s.parent != nil {
+		s.instance, s.body = nil, nil
+	} else if !s.isBorrowed() {
 		s.run.end()
-		return
 	}
-	s.instance, s.body = nil, nil
 }
 
 // Line returns where the body is declared or, failing that, the call of Run.
 func (s *scope) Line() stack.Line {
 	switch {
+	case s.isBorrowed():
+		return stack.Line{}
 	case s.parent == nil:
 		return s.run.caller.Line()
 	case s.body == nil:
@@ -108,6 +118,13 @@ func (s *scope) Hint() string {
 	if len(unset) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\nhint: zero here, but set on a parent: %s. Each test and subtest has its own instance: "+
-		"share through G(), read from Parent(), or set Options.Inherit", strings.Join(unset, ", "))
+	return fmt.Sprintf("\nhint: zero here, but set on a parent: %s. Each test and subtest has its own instance: %s",
+		strings.Join(unset, ", "), s.waysToShare())
+}
+
+func (s *scope) waysToShare() string {
+	if s.run.layout.HasSuite() {
+		return "share through G(), read from Parent(), or set Options.Inherit"
+	}
+	return "set Options.Inherit, or embed Suite[T, G] and share through G()"
 }

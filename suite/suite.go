@@ -21,6 +21,8 @@ import (
 // ArtifactDir where the toolchain has them. Error, Errorf, Fail and FailNow are
 // the assertions of those names.
 //
+// A suite that needs neither G nor Parent compiles faster on [Basic].
+//
 // A Suite is of use only in an instance that [Run] has bound to a test.
 type Suite[T, G any] struct {
 	*assert.Assertions
@@ -29,7 +31,7 @@ type Suite[T, G any] struct {
 	owner shape.Part // the T that embeds it
 }
 
-// Instance is any pointer to a struct that embeds [Suite].
+// Instance is any pointer to a struct that embeds [Suite] or [Basic].
 type Instance interface {
 	bound() *scope
 }
@@ -82,14 +84,8 @@ func (s *Suite[T, G]) Run(name string, fn func(*T)) bool {
 // Use it in a suite whose Suite comes from a base that is not generic, where
 // Run would give only the base.
 func Subtest[S Instance](s S, name string, fn func(S)) bool {
-	parent := s.bound()
-	part, ok := parent.run.layout.Find(parent.instance, s)
-	if _, whole := parent.instance.(S); !ok && !whole {
-		parent.level.Errorf("Subtest was given a %T: pass a pointer to %s or to one of its bases", s, parent.run.layout.Name())
-		return false
-	}
-	child := parent.child(callback[S](fn), part)
-	return parent.level.Run(name, child.level.Subtest(child))
+	child := s.bound().childLike(s, callback[S](fn))
+	return child != nil && child.parent.level.Run(name, child.level.Subtest(child))
 }
 
 // Parallel makes the test parallel, as [testing.T.Parallel] does. It may be

@@ -9,33 +9,34 @@ import (
 
 // A suiteType is what reflection finds out about a suite, once for each type.
 type suiteType struct {
-	layout *shape.Layout[handle]
+	layout *shape.Layout
 	tests  []string // in name order
 	bodies []body   // for each of tests; nil if its signature is wrong
 	hooks  lifecycle.Hook
 	errs   []error // if there are any, the rest may be missing
 }
 
-var suiteTypes sync.Map // from (*T)(nil) to *suiteType
+var suiteTypes sync.Map // from a nil instance to its *suiteType
 
-func typeOf[T, G any]() *suiteType {
-	known, ok := suiteTypes.Load((*T)(nil))
+// typeOf examines the type of a nil instance, whose G is what global points to.
+func typeOf(instance, global any) *suiteType {
+	known, ok := suiteTypes.Load(instance)
 	if !ok {
-		known, _ = suiteTypes.LoadOrStore((*T)(nil), examine[T, G]())
+		known, _ = suiteTypes.LoadOrStore(instance, examine(instance, global))
 	}
 	return known.(*suiteType)
 }
 
-func examine[T, G any]() *suiteType {
-	layout, err := shape.LayoutOf[T, G, handle]()
+func examine(instance, global any) *suiteType {
+	layout, err := shape.LayoutOf(instance, global, shape.CoresOf[handle, Basic]())
 	if err != nil {
 		return &suiteType{errs: []error{err}}
 	}
-	m := shape.MethodsOf[T, allHooks, handle]()
+	m := shape.MethodsOf[allHooks](layout)
 	bodies := make([]body, len(m.Funcs))
 	for i, fn := range m.Funcs {
 		if fn != nil {
-			bodies[i] = callback[*T](fn)
+			bodies[i] = fn
 		}
 	}
 	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: hookSet(m.Hooks), errs: m.Errs}

@@ -41,6 +41,12 @@ func (l *Level) Open(t *testing.T, script Script, hooks Hook) {
 	}
 }
 
+// Borrow makes l the level of a plain test, whose hooks and body the user calls.
+func (l *Level) Borrow(t *testing.T, script Script) { l.Open(t, script, 0) }
+
+// Ended reports whether a suite has been torn down.
+func (l *Level) Ended() bool { return get(l, &l.phase) == ended }
+
 // Nested reports whether the suite is run by a test or the SetupSuite of another.
 func (l *Level) Nested() bool {
 	for h := l.up; h != nil; h = h.above() {

@@ -8,15 +8,23 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// OrNew returns instance or, if that is a nil pointer, a new one.
+func OrNew(instance any) any {
+	if v := reflect.ValueOf(instance); v.IsNil() {
+		return clone(v).Interface()
+	}
+	return instance
+}
+
 // Copy returns a shallow copy of instance that has bases of its own.
-func (l *Layout[H]) Copy(instance any) any {
+func (l *Layout) Copy(instance any) any {
 	duplicate := clone(reflect.ValueOf(instance)).Interface()
 	l.Detach(duplicate)
 	return duplicate
 }
 
 // Detach replaces each base that instance embeds by pointer with a copy.
-func (l *Layout[H]) Detach(instance any) {
+func (l *Layout) Detach(instance any) {
 	for i := range l.parts {
 		if p := &l.parts[i]; p.role == base && p.pointer {
 			field := reflect.NewAt(reflect.PointerTo(p.typ), p.address(instance)).Elem()
@@ -25,23 +33,34 @@ func (l *Layout[H]) Detach(instance any) {
 	}
 }
 
-// Bind fills in the assertions that instance embeds, and each Suite with what
-// handle returns for the part that is that Suite's T.
-func (l *Layout[H]) Bind(instance any, handle func(owner Part) *H, a *assert.Assertions, r *require.Assertions) {
+// A Binder has what one instance embeds. H and B are those of [CoresOf].
+type Binder[H, B any] interface {
+	// Handle returns the content of a Suite whose T is the part owner.
+	Handle(owner Part) *H
+	// Basic returns the content of the Basic that is the part self.
+	Basic(self Part) B
+	Assert() *assert.Assertions
+	Require() *require.Assertions
+}
+
+// Bind fills in the cores and the assertions that instance embeds.
+func Bind[H, B any](l *Layout, instance any, b Binder[H, B]) {
 	for i := range l.parts {
 		switch p := &l.parts[i]; p.role {
 		case suite:
-			store(p, instance, handle(p.owner))
+			store(p, instance, b.Handle(p.owner))
+		case basic:
+			*place[B](p, instance) = b.Basic(p.owner)
 		case asserts:
-			store(p, instance, a)
+			store(p, instance, b.Assert())
 		case requires:
-			store(p, instance, r)
+			store(p, instance, b.Require())
 		}
 	}
 }
 
 // Part returns a pointer to a part of instance.
-func (l *Layout[H]) Part(instance any, n Part) any {
+func (l *Layout) Part(instance any, n Part) any {
 	if n == 0 {
 		return instance
 	}
@@ -55,7 +74,7 @@ func (l *Layout[H]) Part(instance any, n Part) any {
 
 // Find returns the part of instance that pointer points to or, if it points
 // elsewhere, a part of the same type.
-func (l *Layout[H]) Find(instance, pointer any) (found Part, ok bool) {
+func (l *Layout) Find(instance, pointer any) (found Part, ok bool) {
 	for i := range l.parts {
 		if reflect.PointerTo(l.parts[i].typ) == reflect.TypeOf(pointer) && (!ok || l.Part(instance, Part(i)) == pointer) {
 			found, ok = Part(i), true
@@ -75,6 +94,17 @@ func store[V any](p *part, instance any, value *V) {
 	} else {
 		*(*V)(p.address(instance)) = *value
 	}
+}
+
+// place returns where the V that p stands for goes: in instance or, if it is
+// embedded by pointer, in new memory.
+func place[V any](p *part, instance any) *V {
+	if !p.pointer {
+		return (*V)(p.address(instance))
+	}
+	v := new(V)
+	store(p, instance, v)
+	return v
 }
 
 // clone returns a pointer to a copy of what pointer points to, or to a zero

@@ -8,9 +8,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A Layout says where a suite type embeds Suite and testify's assertions.
-// H is any one instantiation of Suite.
-type Layout[H any] struct {
+// Cores are the types that make a struct a suite.
+type Cores struct {
+	suite reflect.Type // every Suite[T, G] is convertible to it
+	basic reflect.Type
+}
+
+// CoresOf returns the cores, given a struct H that has the fields of every
+// Suite[T, G], and the type B that is Basic.
+func CoresOf[H, B any]() Cores { return Cores{typeOf[H](), typeOf[B]()} }
+
+// A Layout says where a suite type embeds its cores and testify's assertions.
+type Layout struct {
+	cores Cores
 	parts []part // each before those that it embeds
 }
 
@@ -22,7 +32,7 @@ type part struct {
 	typ     reflect.Type // a struct
 	pointer bool         // it is embedded by pointer
 	index   []int        // for FieldByIndex
-	owner   Part         // for a Suite[T, G], the T
+	owner   Part         // for a Suite[T, G], the T; for a Basic, itself
 }
 
 type role int
@@ -30,33 +40,38 @@ type role int
 const (
 	base role = iota
 	suite
+	basic
 	asserts
 	requires
 )
 
-func roleOf(t, handle reflect.Type) role {
+func (c Cores) roleOf(t reflect.Type) role {
 	switch {
 	case t == typeOf[assert.Assertions]():
 		return asserts
 	case t == typeOf[require.Assertions]():
 		return requires
-	case t.ConvertibleTo(handle):
+	case t == c.basic:
+		return basic
+	case t.ConvertibleTo(c.suite):
 		return suite
 	}
 	return base
 }
 
-// LayoutOf examines the suite type T, whose shared data is a G.
-func LayoutOf[T, G, H any]() (*Layout[H], error) {
-	l := &Layout[H]{parts: []part{{typ: typeOf[T]()}}}
-	if !l.walk([]reflect.Type{typeOf[T]()}, nil) {
-		return nil, fmt.Errorf("%s does not embed Suite: declare a struct that does", typeOf[T]())
+// LayoutOf examines the type of instance, which may be a nil pointer. The
+// suite's shared data has the type that global points to.
+func LayoutOf(instance, global any, cores Cores) (*Layout, error) {
+	whole := reflect.TypeOf(instance).Elem()
+	l := &Layout{cores: cores, parts: []part{{typ: whole}}}
+	if !l.walk([]reflect.Type{whole}, nil) {
+		return nil, fmt.Errorf("%s embeds neither Suite nor Basic: declare a struct that does", whole)
 	}
 	for i := range l.parts {
 		if l.parts[i].role != suite {
 			continue
 		}
-		if err := l.resolve(i, typeOf[G]()); err != nil {
+		if err := l.resolve(i, reflect.TypeOf(global).Elem()); err != nil {
 			return nil, err
 		}
 	}
@@ -64,22 +79,32 @@ func LayoutOf[T, G, H any]() (*Layout[H], error) {
 }
 
 // Name returns the name of the suite's type.
-func (l *Layout[H]) Name() string { return l.parts[0].typ.Name() }
+func (l *Layout) Name() string { return l.parts[0].typ.Name() }
+
+// HasSuite reports whether the type embeds a Suite[T, G], and not just Basic.
+func (l *Layout) HasSuite() bool {
+	for _, p := range l.parts {
+		if p.role == suite {
+			return true
+		}
+	}
+	return false
+}
 
 // walk adds the parts embedded in the last type of path, which is at index,
-// and reports whether there is a Suite among them.
-func (l *Layout[H]) walk(path []reflect.Type, index []int) (found bool) {
+// and reports whether there is a core among them.
+func (l *Layout) walk(path []reflect.Type, index []int) (found bool) {
 	for _, field := range embedded(path[len(path)-1]) {
 		p := part{index: extend(index, field.Index[0])}
 		p.typ, p.pointer = deref(field.Type)
 		if p.typ.Kind() != reflect.Struct || contains(path, p.typ) {
 			continue
 		}
-		p.role = roleOf(p.typ, typeOf[H]())
 		before := len(l.parts)
+		p.role, p.owner = l.cores.roleOf(p.typ), Part(before)
 		l.parts = append(l.parts, p)
 		switch {
-		case p.role == suite, p.role == base && l.walk(extend(path, p.typ), p.index):
+		case p.role == suite, p.role == basic, p.role == base && l.walk(extend(path, p.typ), p.index):
 			found = true
 		case p.role == base && p.pointer:
 			l.parts = l.parts[:before] // a pointer like any other: instances share it
@@ -90,7 +115,7 @@ func (l *Layout[H]) walk(path []reflect.Type, index []int) (found bool) {
 
 // resolve checks the type arguments of the Suite at parts[i], and finds its T
 // among the structs that embed it.
-func (l *Layout[H]) resolve(i int, global reflect.Type) error {
+func (l *Layout) resolve(i int, global reflect.Type) error {
 	p, whole := &l.parts[i], l.parts[0].typ
 	t, g := result(p.typ, "Parent"), result(p.typ, "G")
 	if g != global {

@@ -9,8 +9,8 @@ import (
 
 // lost returns an error for each test or hook that suite lacks although
 // several of its embedded types have it. Go promotes neither, in silence.
-func lost(suite reflect.Type, hooks []reflect.Method, handle reflect.Type) []error {
-	f := finder{hooks: hooks, handle: handle, owners: map[string][]string{}}
+func lost(suite reflect.Type, hooks []reflect.Method, cores Cores) []error {
+	f := finder{hooks: hooks, cores: cores, owners: map[string][]string{}}
 	f.search(suite.Elem(), []reflect.Type{suite})
 	var errs []error
 	for name, owners := range f.owners {
@@ -25,7 +25,7 @@ func lost(suite reflect.Type, hooks []reflect.Method, handle reflect.Type) []err
 
 type finder struct {
 	hooks  []reflect.Method
-	handle reflect.Type
+	cores  Cores
 	owners map[string][]string // for each method, the outermost embedded types that have it
 }
 
@@ -38,7 +38,7 @@ func (f *finder) search(t reflect.Type, outer []reflect.Type) {
 		if inner.Kind() != reflect.Interface {
 			set = reflect.PointerTo(inner)
 		}
-		if roleOf(inner, f.handle) != base || contains(outer, set) {
+		if f.cores.roleOf(inner) != base || contains(outer, set) {
 			continue
 		}
 		for _, m := range methods(set) {

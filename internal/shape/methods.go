@@ -6,23 +6,23 @@ import (
 	"strings"
 )
 
-// Methods are the tests and hooks of the suite type T.
-type Methods[T any] struct {
-	Tests []string   // the names of the Test methods, sorted
-	Funcs []func(*T) // their functions; nil for one with parameters or results
-	Hooks []string   // the hooks that T has
-	Errs  []error    // the mistakes that make T unfit to run
+// Methods are the tests and hooks of a suite type.
+type Methods struct {
+	Tests []string // the names of the Test methods, sorted
+	Funcs []Func   // their functions; nil for one with parameters or results
+	Hooks []string // the hooks that the type has
+	Errs  []error  // the mistakes that make the type unfit to run
 }
 
-// MethodsOf examines *T. The hooks are the methods of the interface Hooks, and
-// embedded types that are convertible to H are known to have neither kind.
-func MethodsOf[T, Hooks, H any]() Methods[T] {
-	suite, all := typeOf[*T](), methods(typeOf[*T]())
-	var m Methods[T]
+// MethodsOf examines the methods of l's type. The hooks are the methods of the
+// interface Hooks.
+func MethodsOf[Hooks any](l *Layout) Methods {
+	suite := reflect.PointerTo(l.parts[0].typ)
+	all := methods(suite)
+	var m Methods
 	for _, method := range all {
 		if isTest(method.Name) {
-			fn, _ := method.Func.Interface().(func(*T))
-			m.Tests, m.Funcs = append(m.Tests, method.Name), append(m.Funcs, fn)
+			m.Tests, m.Funcs = append(m.Tests, method.Name), append(m.Funcs, funcOf(method.Func))
 		}
 	}
 	hooks := methods(typeOf[Hooks]())
@@ -33,12 +33,9 @@ func MethodsOf[T, Hooks, H any]() Methods[T] {
 			m.Hooks = append(m.Hooks, hook.Name)
 		}
 	}
-	m.Errs = append(m.Errs, lost(suite, hooks, typeOf[H]())...)
+	m.Errs = append(m.Errs, lost(suite, hooks, l.cores)...)
 	return m
 }
-
-// Entry returns the address of the code of fn, which is a function.
-func Entry(fn any) uintptr { return reflect.ValueOf(fn).Pointer() }
 
 func typeOf[T any]() reflect.Type { return reflect.TypeOf((*T)(nil)).Elem() }
 

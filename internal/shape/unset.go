@@ -7,7 +7,7 @@ import (
 
 // Unset returns the names of the fields, its bases' included, that are zero in
 // instance but not in one of the others.
-func (l *Layout[H]) Unset(instance any, others []any) []string {
+func (l *Layout) Unset(instance any, others []any) []string {
 	var names []string
 	for i, p := range l.parts {
 		if p.role != base {
@@ -23,7 +23,7 @@ func (l *Layout[H]) Unset(instance any, others []any) []string {
 }
 
 // dataFields returns the fields of parts[i] that are neither parts nor locks.
-func (l *Layout[H]) dataFields(i int) []reflect.StructField {
+func (l *Layout) dataFields(i int) []reflect.StructField {
 	var fields []reflect.StructField
 	for n, p := 0, l.parts[i]; n < p.typ.NumField(); n++ {
 		if f := p.typ.Field(n); f.Type.PkgPath() != "sync" && !l.isPart(extend(p.index, n)) {
@@ -33,7 +33,7 @@ func (l *Layout[H]) dataFields(i int) []reflect.StructField {
 	return fields
 }
 
-func (l *Layout[H]) isPart(index []int) bool {
+func (l *Layout) isPart(index []int) bool {
 	for _, p := range l.parts {
 		if reflect.DeepEqual(p.index, index) {
 			return true
@@ -42,7 +42,7 @@ func (l *Layout[H]) isPart(index []int) bool {
 	return false
 }
 
-func (l *Layout[H]) isSetInAny(instances []any, n Part, f reflect.StructField) bool {
+func (l *Layout) isSetInAny(instances []any, n Part, f reflect.StructField) bool {
 	for _, instance := range instances {
 		if l.isSet(instance, n, f) {
 			return true
@@ -52,7 +52,7 @@ func (l *Layout[H]) isSetInAny(instances []any, n Part, f reflect.StructField) b
 }
 
 // isSet also answers no where the user has set a base on the way to nil.
-func (l *Layout[H]) isSet(instance any, n Part, f reflect.StructField) bool {
+func (l *Layout) isSet(instance any, n Part, f reflect.StructField) bool {
 	v, err := reflect.ValueOf(instance).Elem().FieldByIndexErr(extend(l.parts[n].index, f.Index[0]))
 	return err == nil && !allZero(unsafe.Slice((*byte)(unsafe.Pointer(v.UnsafeAddr())), f.Type.Size()))
 }

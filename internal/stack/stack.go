@@ -54,6 +54,14 @@ func (s Stack) Within(function string) Stack {
 	return s[:len(s)-len(s.From(function))]
 }
 
+// Beyond returns s without its innermost calls of methods with the given name.
+func (s Stack) Beyond(method string) Stack {
+	return s[s.index(func(f runtime.Frame) bool { return !strings.HasSuffix(f.Function, "."+method) }):]
+}
+
+// StartsIn reports whether the innermost call of s is one of function.
+func (s Stack) StartsIn(function string) bool { return len(s) > 0 && s[0].Function == function }
+
 // User returns the calls from the innermost one in the user's code to the
 // place where this module called that code.
 func (s Stack) User() Stack {

@@ -1,0 +1,49 @@
+package shape
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// A Func is a function whose only parameter points to a part of an instance.
+// Unlike reflect's Call it adds no frames to the user's stack, and unlike a
+// generic function it is not compiled again in the user's package.
+type Func func(unsafe.Pointer)
+
+// Call calls f with part, which must have the type of the original parameter.
+func (f Func) Call(part any) { f(reflect.ValueOf(part).UnsafePointer()) }
+
+// funcOf returns fn as a Func, or nil if it does not take just one pointer.
+func funcOf(fn reflect.Value) (f Func) {
+	if pointee(fn.Type()) != nil {
+		reflect.NewAt(fn.Type(), unsafe.Pointer(&f)).Elem().Set(fn)
+	}
+	return f
+}
+
+// pointee returns X if t is a func(*X), and otherwise nil.
+func pointee(t reflect.Type) reflect.Type {
+	if t == nil || t.Kind() != reflect.Func || t.NumIn() != 1 || t.NumOut() != 0 || t.In(0).Kind() != reflect.Pointer {
+		return nil
+	}
+	return t.In(0).Elem()
+}
+
+// Callback returns fn as a Func, and the part that it takes a pointer to. Among
+// parts of one type, it prefers the one that embeds the part from.
+func (l *Layout) Callback(fn any, from Part) (f Func, found Part, ok bool) {
+	wanted := pointee(reflect.TypeOf(fn))
+	for i := range l.parts {
+		p := &l.parts[i]
+		if p.typ == wanted && (p.role == base || p.role == basic) && (!ok || startsWith(l.parts[from].index, p.index)) {
+			found, ok = Part(i), true
+		}
+	}
+	if !ok {
+		return nil, 0, false
+	}
+	return funcOf(reflect.ValueOf(fn)), found, true
+}
+
+// Entry returns the address of the code of fn, which is a function.
+func Entry(fn any) uintptr { return reflect.ValueOf(fn).Pointer() }
