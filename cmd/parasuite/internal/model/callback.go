@@ -18,7 +18,7 @@ func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
 	name, onT := fn.obj.Name(), fn.recv.on == OnT || fn.recv.on == OnPlainT
 	switch {
 	case StartsSubtest(fn.obj) && (fn.recv.on == OnSuite || name == "Subtest"):
-		return Subtest
+		return w.subtestKind(fn.obj, arg)
 	case w.Func(fn.obj) != nil && LibraryOf(fn.obj) == "":
 		return Stored
 	case name == "Run" && onT:
@@ -31,6 +31,24 @@ func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
 		return Helper
 	}
 	return Stored
+}
+
+// subtestKind is Subtest unless run is the method of Basic, and would refuse arg.
+func (w *walker) subtestKind(run *types.Func, arg ast.Expr) Kind {
+	if LibraryOf(run) == Parasuite && InstanceParam(w.info().TypeOf(arg)) == nil {
+		return Stored
+	}
+	return Subtest
+}
+
+// InstanceParam returns the parameter of t, if that is the type of a function
+// with one parameter and no result, as a subtest's callback must be. Otherwise
+// it returns nil.
+func InstanceParam(t types.Type) *types.Var {
+	if sig, ok := t.Underlying().(*types.Signature); ok && sig.Params().Len() == 1 && sig.Results().Len() == 0 {
+		return sig.Params().At(0)
+	}
+	return nil
 }
 
 // onlyCalls reports whether fn, a function that has no instance, is seen to do

@@ -141,10 +141,10 @@ func (w *walker) field(e ast.Expr, v value, t types.Type, field *types.Var) valu
 		return value{on: OnGlobals, instance: v.instance, variable: w.Var(field), node: e}
 	case v.on != OnSuite:
 		return w.part(v, t)
-	case field.Embedded() && isAssertions(field.Type()) && w.isSuite(t):
+	case isAssertions(field) && (w.isSuite(t) || LibraryOf(field) != ""):
 		v.on = OnAssertions
 		w.emit(Select, e, v)
-	case CoreLibrary(t) != "":
+	case LibraryOf(field) != "":
 	case field.Embedded() && (w.isSuite(field.Type()) || w.isMixin(field.Type())):
 		v.holder = field.Type()
 	default:

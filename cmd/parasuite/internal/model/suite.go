@@ -8,11 +8,12 @@ import (
 	"strings"
 )
 
-// A Suite is a struct type that embeds a library's Suite, directly or through
-// bases. A base is a Suite too, usually one without entries.
+// A Suite is a struct type that embeds a library's Suite or Basic, directly or
+// through bases. A base is a Suite too, usually one without entries.
 type Suite struct {
 	Obj     *types.TypeName
 	Library Library
+	Basic   bool     // it has Basic, and so no G or Parent
 	Bases   []*Suite // the suites that it embeds directly
 	Entries []*Entry // the calls that run it
 
@@ -52,9 +53,9 @@ func (p *Program) newSuite(obj *types.TypeName) *Suite {
 			continue
 		}
 		if lib := CoreLibrary(field.Type()); lib != "" {
-			s.Library = lib
+			s.Library, s.Basic = lib, IsBasic(field.Type())
 		} else if base := p.SuiteOf(field.Type()); base != nil {
-			s.Library = base.Library
+			s.Library, s.Basic = base.Library, base.Basic
 			s.Bases = append(s.Bases, base)
 		}
 	}

@@ -50,14 +50,17 @@ func IsNamed(t types.Type, path string, names ...string) bool {
 	return named != nil && PathOf(named.Obj()) == path && slices.Contains(names, named.Obj().Name())
 }
 
-// CoreLibrary returns the library whose own Suite type t is or points to, or
-// "" for any other type.
+// CoreLibrary returns the library whose own Suite or Basic type t is or points
+// to, or "" for any other type.
 func CoreLibrary(t types.Type) Library {
-	if named := Named(t); named != nil && named.Obj().Name() == "Suite" {
+	if named := Named(t); named != nil && (named.Obj().Name() == "Suite" || IsBasic(t)) {
 		return LibraryOf(named.Obj())
 	}
 	return ""
 }
+
+// IsBasic reports whether t is, or points to, the library's Basic.
+func IsBasic(t types.Type) bool { return IsNamed(t, string(Parasuite), "Basic") }
 
 // IsReference reports whether copies of a value of type t refer to the same
 // memory. It does not look inside structs.
@@ -72,8 +75,12 @@ func IsReference(t types.Type) bool {
 // IsAssertion reports whether fn, which may be nil, belongs to assert or require.
 func IsAssertion(fn *types.Func) bool { return PathOf(fn) == AssertPath || PathOf(fn) == RequirePath }
 
-func isAssertions(t types.Type) bool {
-	return is[*types.Pointer](t) && (IsNamed(t, AssertPath, "Assertions") || IsNamed(t, RequirePath, "Assertions"))
+// isAssertions reports whether field embeds assertions that the library binds to
+// the test: its own, or a pointer to some that a suite embeds.
+func isAssertions(field *types.Var) bool {
+	t := field.Type()
+	return field.Embedded() && (is[*types.Pointer](t) || LibraryOf(field) != "") &&
+		(IsNamed(t, AssertPath, "Assertions") || IsNamed(t, RequirePath, "Assertions"))
 }
 
 func isPackageVar(v *types.Var) bool {
