@@ -14,8 +14,21 @@ import (
 type Parallelism struct {
 	Parallel   bool
 	Serial     []string
-	Sequential *Reason // why it is not parallel, if that was asked for
-	Pauses     []Pause // those that become s.Parallel()
+	Exceptions []Exception // why tests are added to Serial, in name order
+	Sequential *Reason     // why it is not parallel, if that was asked for
+	Pauses     []Pause     // those that become s.Parallel()
+
+	// Alone says why an entry function gets no t.Parallel(), if that was asked for.
+	Alone *Reason
+
+	entryFuncs []*EntryFunc
+	undo       func() // takes back what makes the tests parallel; nil if nothing does
+}
+
+// An Exception is a test that stays serial in a parallel suite.
+type Exception struct {
+	Test   string
+	Reason *Reason
 }
 
 // A Pause is a call s.T().Parallel().
@@ -36,9 +49,13 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 	if !parallel || len(s.Entries) == 0 {
 		return
 	}
+	wasParallel, serial, defers := s.Parallel, s.Serial, s.Defers
 	p.planPauses(s)
 	if !s.Parallel {
 		s.Sequential = p.parallelize(s)
+	}
+	if s.Parallel != wasParallel || len(s.Pauses) > 0 {
+		s.undo = func() { s.Parallel, s.Serial, s.Defers, s.Exceptions, s.Pauses = wasParallel, serial, defers, nil, nil }
 	}
 }
 

@@ -2,13 +2,28 @@ package rewrite
 
 import (
 	"go/ast"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
-// parallel rewrites the calls by which the tests of s pause.
+// parallel rewrites the calls by which the tests of s pause, and makes its entry
+// functions pause.
 func (r *rewriter) parallel(s *plan.Suite) {
 	for _, pause := range s.Pauses {
 		r.at(pause.T).replace(pause.T.Fun.(*ast.SelectorExpr).X.End(), pause.T.End(), "")
+	}
+	for _, fn := range s.EntryFuncs() {
+		r.at(fn.Decl).prepend(fn.Decl.Body, fn.T.Name()+".Parallel()")
+	}
+}
+
+// prepend makes stmt the first statement of block, on a line of its own.
+func (f *File) prepend(block *ast.BlockStmt, stmt string) {
+	start := f.lineEnd(block.Lbrace + 1)
+	if strings.Contains(f.between(start, block.List[0].Pos()), "\n") {
+		f.insert(start, "\n"+stmt)
+	} else {
+		f.insert(block.Lbrace+1, "\n"+stmt+"\n")
 	}
 }
