@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
@@ -94,8 +93,8 @@ func (p *pass) isSharedLoopVar(v *types.Var, use ast.Node) bool {
 // or after its cleanups.
 func (p *pass) isAssignedOutsideHooks(v *types.Var, use ast.Node) bool {
 	for c := range p.root.Preorder((*ast.FuncDecl)(nil)) {
-		name := c.Node().(*ast.FuncDecl).Name.Name
-		isHook := v.IsField() && (strings.HasPrefix(name, "Setup") || strings.HasPrefix(name, "TearDown"))
+		hook := model.HookNamed(c.Node().(*ast.FuncDecl).Name.Name)
+		isHook := v.IsField() && hook.Params == "()"
 		if (!isHook || contains(c.Node(), use)) && p.isAssigned(v, c) {
 			return true
 		}

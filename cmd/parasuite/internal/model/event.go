@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
-	"strings"
 )
 
 // An Op is what an [Event] does.
@@ -178,7 +177,4 @@ func (s *Scope) In(kind Kind) *Scope {
 }
 
 // InTeardown reports whether s runs on behalf of a hook that follows a body.
-func (s *Scope) InTeardown() bool {
-	name := s.Body().Name
-	return strings.HasPrefix(name, "TearDown") || name == "AfterTest" || name == "HandleStats"
-}
+func (s *Scope) InTeardown() bool { return HookNamed(s.Body().Name).Teardown }

@@ -107,7 +107,7 @@ func (w *walker) ident(id *ast.Ident) value {
 	if isPackageVar(v) {
 		return value{on: OnPackage, variable: w.Var(v), node: id}
 	}
-	if w.inOutside() && slices.Contains(w.suite.withBases(), w.SuiteOf(v.Type())) {
+	if w.inOutside() && !v.IsField() && slices.Contains(w.suite.withBases(), w.SuiteOf(v.Type())) {
 		return w.self(w.scope.Instance)
 	}
 	return w.lookup(v)

@@ -3,9 +3,7 @@ package model
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 // A Suite is a struct type that embeds a library's Suite or Basic, directly or
@@ -113,9 +111,7 @@ func (p *Program) Methods(s *Suite) []*Method {
 
 // Tests returns the test methods of s, in the order in which they run.
 func (p *Program) Tests(s *Suite) []*Method {
-	return slices.DeleteFunc(p.Methods(s), func(m *Method) bool {
-		return !strings.HasPrefix(m.Obj.Name(), "Test")
-	})
+	return slices.DeleteFunc(p.Methods(s), func(m *Method) bool { return !IsTestName(m.Obj.Name()) })
 }
 
 // isMixin reports whether t, the type of an embedded field, is a struct that
@@ -124,11 +120,9 @@ func (p *Program) isMixin(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
 	return ok && is[*types.Struct](t) && slices.ContainsFunc(slices.Collect(types.NewMethodSet(types.NewPointer(named)).Methods()),
 		func(m *types.Selection) bool {
-			return lifecycleName.MatchString(m.Obj().Name()) && p.Func(m.Obj().(*types.Func)) != nil
+			return IsCalledByRun(m.Obj().Name()) && p.Func(m.Obj().(*types.Func)) != nil
 		})
 }
-
-var lifecycleName = regexp.MustCompile(`^(Test|(Setup|TearDown)(Suite|Test|SubTest)$|(Before|After)Test$|HandleStats$)`)
 
 // Self returns the receiver or parameter through which the code at the end of
 // stack, a path from the root of a file, reaches a suite. It may be nil.

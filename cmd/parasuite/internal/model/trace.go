@@ -23,12 +23,11 @@ func (p *Program) newWalker(s *Suite) (w *walker, top *Instance) {
 
 func (w *walker) suiteRun(top *Instance) {
 	w.options = w.Options(w.suite)
-	w.hook(top, "SetupSuite")
-	for _, test := range w.Tests(w.suite) {
-		w.test(top, test)
-	}
-	w.hook(top, "TearDownSuite")
-	w.hook(top, "HandleStats")
+	w.betweenHooks(top, func() {
+		for _, test := range w.Tests(w.suite) {
+			w.test(top, test)
+		}
+	})
 }
 
 func (w *walker) test(top *Instance, test *Method) {
@@ -36,11 +35,7 @@ func (w *walker) test(top *Instance, test *Method) {
 	name := test.Obj.Name()
 	w.instance(&Instance{Level: TestLevel, Parent: top, Test: name}, func(inst *Instance) {
 		w.parallel = w.options.IsParallel(name)
-		w.hook(inst, "SetupTest")
-		w.hook(inst, "BeforeTest")
-		w.method(Test, inst, test)
-		w.hook(inst, "AfterTest")
-		w.hook(inst, "TearDownTest")
+		w.betweenHooks(inst, func() { w.method(Test, inst, test) })
 	})
 	w.made = made
 }
@@ -49,15 +44,17 @@ func (w *walker) test(top *Instance, test *Method) {
 func (w *walker) subtest(call *ast.CallExpr, recv ast.Expr) {
 	parent := w.scope.Instance
 	w.instance(&Instance{Level: SubtestLevel, Parent: parent, Test: parent.Test}, func(inst *Instance) {
-		w.hook(inst, "SetupSubTest")
-		w.within(&Scope{Kind: Subtest, Site: call, Instance: inst}, func() {
-			self := w.self(inst)
-			if w.suite.Library == Testify {
-				w.bind(RootVar(w.info(), recv), self)
-			}
-			w.invoke(call.Args[len(call.Args)-1], self)
-		})
-		w.hook(inst, "TearDownSubTest")
+		w.betweenHooks(inst, func() { w.subtestBody(call, recv, inst) })
+	})
+}
+
+func (w *walker) subtestBody(call *ast.CallExpr, recv ast.Expr, inst *Instance) {
+	w.within(&Scope{Kind: Subtest, Site: call, Instance: inst}, func() {
+		self := w.self(inst)
+		if w.suite.Library == Testify {
+			w.bind(RootVar(w.info(), recv), self)
+		}
+		w.invoke(call.Args[len(call.Args)-1], self)
 	})
 }
 
@@ -70,9 +67,20 @@ func (w *walker) instance(inst *Instance, run func(*Instance)) {
 	w.parallel, w.skipped = parallel, skipped
 }
 
-func (w *walker) hook(inst *Instance, name string) {
-	if m := w.Method(w.suite, name); m != nil {
-		w.method(Hook, inst, m)
+// betweenHooks calls body after the setup hooks of inst, and before its teardown hooks.
+func (w *walker) betweenHooks(inst *Instance, body func()) {
+	w.hooks(inst, false)
+	body()
+	w.hooks(inst, true)
+}
+
+func (w *walker) hooks(inst *Instance, teardown bool) {
+	for _, hook := range Hooks {
+		if hook.Level == inst.Level && hook.Teardown == teardown {
+			if m := w.Method(w.suite, hook.Name); m != nil {
+				w.method(Hook, inst, m)
+			}
+		}
 	}
 }
 
