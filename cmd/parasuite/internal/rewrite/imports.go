@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/edit"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
@@ -58,10 +59,8 @@ func (f *File) editImports() {
 	case len(specs) == 0:
 	case old != nil:
 		f.addImports(old, specs)
-	case len(f.Syntax.Imports) > 0:
-		f.addImports(f.Syntax.Imports[len(f.Syntax.Imports)-1], specs)
 	default:
-		f.insert(f.lineEnd(f.Syntax.Name.End()), "\n\nimport "+strings.Join(specs, "\nimport "))
+		f.edits.Add(edit.AddImports(f.fset, f.Syntax, specs...)...)
 	}
 }
 
@@ -90,17 +89,8 @@ func (f *File) replaceImport(old *ast.ImportSpec, specs []string) {
 	}
 }
 
-// addImports puts specs after an import, but apart from the standard library.
 func (f *File) addImports(after *ast.ImportSpec, specs []string) {
-	text := "\n" + strings.Join(specs, "\n")
-	if !strings.Contains(after.Path.Value, ".") {
-		text = "\n" + text
-	}
-	if !f.declOf(after.Pos()).(*ast.GenDecl).Lparen.IsValid() {
-		f.insert(after.Pos(), "(\n")
-		text += "\n)"
-	}
-	f.insert(f.lineEnd(after.End()), text)
+	f.edits.Add(edit.AddImportsAfter(f.fset, f.Syntax, after, specs...)...)
 }
 
 // removeLine removes a part of a list, with what separates it from the next.

@@ -34,7 +34,7 @@ func Files(ws *load.Workspace, families []*plan.Family) map[string]*File {
 	r.keepEditorImports(families)
 	changed := map[string]*File{}
 	for _, file := range r.files {
-		if file.editImports(); len(file.edits) > 0 {
+		if file.editImports(); file.edits.Len() > 0 {
 			changed[file.Name] = file
 		}
 	}
@@ -64,7 +64,7 @@ func (r *rewriter) family(f *plan.Family) {
 func (r *rewriter) at(node interface{ Pos() token.Pos }) *File {
 	source := r.ws.File(node.Pos())
 	if r.files[source] == nil {
-		r.files[source] = &File{File: source, claimed: map[*ast.Ident]bool{}}
+		r.files[source] = &File{File: source, fset: r.ws.Fset, claimed: map[*ast.Ident]bool{}}
 	}
 	return r.files[source]
 }
