@@ -19,26 +19,46 @@ import (
 
 	"github.com/rogpeppe/go-internal/gotooltest"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"parasuite": main})
+	testscript.Main(m, map[string]func(){"parasuite": func() {
+		testkit.ReadEnv()
+		main()
+	}})
 }
 
 // TestScripts runs each script in a module called example.com/m, which requires
 // the library in this checkout.
 func TestScripts(t *testing.T) {
+	modules, err := testkit.Go("env", "GOMODCACHE")
+	if err != nil {
+		t.Fatal(err)
+	}
+	command, err := exec.LookPath("parasuite")
+	if err != nil {
+		t.Fatal(err)
+	}
+	vars := append(testkit.Env(t), "GOMODCACHE="+modules, "GOFLAGS=-buildvcs=false", "PARASUITE="+command)
 	params := testscript.Params{
 		Dir:           "testdata",
+		WorkdirRoot:   testkit.StableDir(t),
 		UpdateScripts: *update,
-		Setup:         createModule,
+		Condition:     condition,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, vars...)
+			testkit.WriteModule(env.T().(testing.TB), env.WorkDir)
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"results":  results,
-			"snapshot": snapshot,
-			"status":   status,
-			"windows":  windows,
+			"results":  positive(results),
+			"snapshot": positive(snapshot),
+			"status":   positive(status),
+			"windows":  positive(windows),
 		},
 	}
 	if err := gotooltest.Setup(&params); err != nil {
@@ -47,36 +67,32 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-func createModule(env *testscript.Env) error {
-	library, err := filepath.Abs("../..")
-	if err != nil {
-		return err
+// condition adds [ci], for slow steps, and [cgo] to those of package testscript.
+func condition(name string) (bool, error) {
+	switch name {
+	case "ci":
+		return testkit.CI, nil
+	case "cgo":
+		enabled, err := testkit.Go("env", "CGO_ENABLED")
+		return enabled == "1" || testkit.CI, err
 	}
-	cache, err := exec.Command("go", "env", "GOMODCACHE").Output()
-	if err != nil {
-		return err
-	}
-	env.Setenv("GOMODCACHE", strings.TrimSpace(string(cache)))
-	env.Setenv("GOFLAGS", "-buildvcs=false")
-	for _, name := range []string{"go.mod", "go.sum"} {
-		content, err := os.ReadFile(filepath.Join(library, name))
-		if err != nil {
-			return err
+	return false, errors.New("no such condition")
+}
+
+// positive returns a command that refuses "!", which it would otherwise ignore.
+func positive(command func(*testscript.TestScript, []string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, negated bool, args []string) {
+		if negated {
+			ts.Fatalf("this command cannot be negated")
 		}
-		if err := os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o600); err != nil {
-			return err
-		}
+		command(ts, args)
 	}
-	const path = "github.com/parasuite/parasuite"
-	edit := exec.Command("go", "mod", "edit", "-module=example.com/m", "-go=1.24", "-require="+path+"@v0.0.0", "-replace="+path+"="+library)
-	edit.Dir = env.WorkDir
-	return edit.Run()
 }
 
 // status runs a program, and checks its exit status.
 //
 //	status N program [args...]
-func status(ts *testscript.TestScript, _ bool, args []string) {
+func status(ts *testscript.TestScript, args []string) {
 	got := 0
 	if err := ts.Exec(args[1], args[2:]...); err != nil {
 		exit, ok := errors.AsType[*exec.ExitError](err)
@@ -96,9 +112,8 @@ var sawLine = regexp.MustCompile(`\.go:\d+: (saw .*)`)
 // test logged that starts with "saw".
 //
 //	results file [go test args...]
-func results(ts *testscript.TestScript, _ bool, args []string) {
-	flags := []string{"test", "-json", "-vet=off", "-count=1", "-ldflags=-s -w"}
-	_ = ts.Exec("go", append(flags, args[1:]...)...) // Some tests fail on purpose.
+func results(ts *testscript.TestScript, args []string) {
+	_ = ts.Exec("go", slices.Concat(testkit.GoTest, args[1:])...) // Some tests fail on purpose.
 	tests := map[string]string{}
 	for line := range strings.Lines(ts.ReadFile("stdout")) {
 		var e struct{ Action, Package, Test, Output, FailedBuild string }
@@ -122,7 +137,7 @@ func results(ts *testscript.TestScript, _ bool, args []string) {
 // snapshot saves the content of the Go and module files below the working directory.
 //
 //	snapshot file
-func snapshot(ts *testscript.TestScript, _ bool, args []string) {
+func snapshot(ts *testscript.TestScript, args []string) {
 	files := map[string]string{}
 	ts.Check(filepath.WalkDir(ts.MkAbs("."), func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && slices.Contains([]string{".go", ".mod", ".sum"}, filepath.Ext(name)) {
@@ -144,7 +159,7 @@ func save(ts *testscript.TestScript, file string, entries map[string]string) {
 // windows saves files again with a byte-order mark and CRLF.
 //
 //	windows file...
-func windows(ts *testscript.TestScript, _ bool, args []string) {
+func windows(ts *testscript.TestScript, args []string) {
 	for _, name := range args {
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")), 0o600))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	goimporter "go/importer"
 	"go/parser"
 	"go/scanner"
 	"go/token"
@@ -17,6 +18,11 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// ExportData, if set, opens a compiled package of the standard library, whose
+// source is then not read. It is for tests, which load hundreds of small
+// modules and have compiled the standard library anyway.
+var ExportData goimporter.Lookup
+
 // A Problem is a syntax or type error.
 type Problem struct {
 	Position token.Position
@@ -28,6 +34,8 @@ func (p Problem) Error() string { return fmt.Sprintf("%s: %s", p.Position, p.Mes
 // A checker type-checks packages on demand. Its maps are keyed by package ID.
 type checker struct {
 	fset     *token.FileSet
+	sizes    types.Sizes
+	standard types.Importer            // nil unless there is [ExportData]
 	matched  map[string]bool           // to be checked in full
 	kept     map[string]*model.Package // to be checked in full, and remembered
 	done     map[string]*types.Package
@@ -45,8 +53,11 @@ type source struct {
 
 func newChecker(fset *token.FileSet, roots []*packages.Package) *checker {
 	c := &checker{
-		fset: fset, matched: map[string]bool{}, kept: map[string]*model.Package{},
+		fset: fset, sizes: types.SizesFor("gc", goEnv("GOARCH")), matched: map[string]bool{}, kept: map[string]*model.Package{},
 		done: map[string]*types.Package{}, shared: map[string]bool{}, sources: map[string]*source{},
+	}
+	if ExportData != nil {
+		c.standard = goimporter.ForCompiler(fset, "gc", ExportData)
 	}
 	for _, root := range roots {
 		c.matched[root.ID] = isLocal(root)
@@ -91,22 +102,27 @@ func dependents(roots []*packages.Package, match func(*packages.Package) bool) m
 
 // withOverlay returns a checker that has forgotten whatever contents affects.
 func (c *checker) withOverlay(roots []*packages.Package, contents map[string][]byte) *checker {
-	next := &checker{fset: c.fset, matched: c.matched, done: maps.Clone(c.done), shared: c.shared, sources: maps.Clone(c.sources)}
+	next := *c
+	next.kept, next.done, next.sources, next.problems = nil, maps.Clone(c.done), maps.Clone(c.sources), nil
 	stale := dependents(roots, func(pkg *packages.Package) bool {
-		return slices.ContainsFunc(pkg.CompiledGoFiles, func(name string) bool { return contents[name] != nil })
+		return slices.ContainsFunc(goFiles(pkg), func(name string) bool { return contents[name] != nil })
 	})
 	maps.DeleteFunc(next.done, func(id string, _ *types.Package) bool { return stale[id] })
 	for name, content := range contents {
 		next.sources[name] = next.parse(name, content)
 	}
-	return next
+	return &next
 }
 
 func (c *checker) check(pkg *packages.Package) *types.Package {
 	if pkg.PkgPath == "unsafe" {
 		return types.Unsafe
 	}
-	if c.done[pkg.ID] == nil {
+	switch {
+	case c.done[pkg.ID] != nil:
+	case c.standard != nil && isStandard(pkg):
+		c.done[pkg.ID] = c.importStandard(pkg.PkgPath)
+	default:
 		for _, path := range slices.Sorted(maps.Keys(pkg.Imports)) {
 			c.check(pkg.Imports[path])
 		}
@@ -115,14 +131,22 @@ func (c *checker) check(pkg *packages.Package) *types.Package {
 	return c.done[pkg.ID]
 }
 
+func (c *checker) importStandard(path string) *types.Package {
+	pkg, err := c.standard.Import(path)
+	if err != nil {
+		c.report(err)
+	}
+	return pkg
+}
+
 func (c *checker) checkFiles(pkg *packages.Package) *types.Package {
 	_, keep := c.kept[pkg.ID]
 	cfg := types.Config{
-		GoVersion: goVersion(pkg), Sizes: pkg.TypesSizes, IgnoreFuncBodies: !keep && !c.matched[pkg.ID],
-		Importer: importer{c, pkg}, Error: c.report,
+		GoVersion: goVersion(pkg), Sizes: c.sizes, IgnoreFuncBodies: !keep && !c.matched[pkg.ID],
+		Importer: importer{c, pkg}, Error: c.report, FakeImportC: isStandard(pkg),
 	}
 	out := &model.Package{}
-	for _, name := range pkg.CompiledGoFiles {
+	for _, name := range goFiles(pkg) {
 		out.Files = append(out.Files, c.read(pkg, name).syntax)
 	}
 	if keep {

@@ -16,8 +16,10 @@ import (
 
 const command = "github.com/parasuite/parasuite/cmd/parasuite"
 
-const listMode = packages.NeedName | packages.NeedFiles | packages.NeedCompiledGoFiles | packages.NeedImports |
-	packages.NeedDeps | packages.NeedModule | packages.NeedForTest | packages.NeedTypesSizes
+// listMode lacks NeedCompiledGoFiles and NeedTypesSizes: for either, the go
+// command hashes every source file, and runs cgo and the C compiler.
+const listMode = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
+	packages.NeedModule | packages.NeedForTest
 
 // list asks the go command for the packages that match patterns, each in the
 // form that includes its tests, and for the library.
@@ -31,6 +33,10 @@ func list(patterns []string, tags string) (roots []*packages.Package, library *p
 	}
 	cfg.Tests = true
 	all, err := packages.Load(cfg, patterns...)
+	if err == nil && needsCgo(all) {
+		cfg.Mode |= packages.NeedCompiledGoFiles
+		all, err = packages.Load(cfg, patterns...)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -120,6 +126,8 @@ func withTests(pkgs []*packages.Package) []*packages.Package {
 }
 
 func isLocal(pkg *packages.Package) bool { return pkg.Module != nil && pkg.Module.Main }
+
+func isStandard(pkg *packages.Package) bool { return pkg.Module == nil }
 
 func goVersion(pkg *packages.Package) string {
 	if pkg.Module == nil || pkg.Module.GoVersion == "" {

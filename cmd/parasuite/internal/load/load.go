@@ -1,8 +1,8 @@
 // Package load reads and type-checks the packages that a subcommand is given.
 //
 // It takes only the list of packages from the go command, and checks them
-// itself. So nothing has to be compiled, other modules cost no more than their
-// declarations, and a rewrite can be checked again before it is saved.
+// itself. So no Go code has to be compiled, other modules cost no more than
+// their declarations, and a rewrite can be checked again before it is saved.
 package load
 
 import (
@@ -43,6 +43,9 @@ type File struct {
 	Syntax  *ast.File
 	Pkg     *model.Package
 	Matched bool // a pattern matches its package, which is in a main module
+	// Cgo says that the user's file imports "C". The other fields then describe
+	// what cgo made of it, which lies in the build cache and must not be edited.
+	Cgo bool
 }
 
 // Load loads the packages that match patterns under the given build tags.
@@ -86,7 +89,10 @@ func (w *Workspace) index() []*model.Package {
 		pkgs = append(pkgs, pkg)
 		for _, syntax := range pkg.Files {
 			file := w.Fset.File(syntax.FileStart)
-			w.files[file] = &File{file.Name(), w.checker.sources[file.Name()].content, syntax, pkg, w.checker.matched[id]}
+			w.files[file] = &File{
+				Name: file.Name(), Content: w.checker.sources[file.Name()].content, Syntax: syntax,
+				Pkg: pkg, Matched: w.checker.matched[id], Cgo: isFromCgo(syntax),
+			}
 		}
 	}
 	return pkgs
@@ -94,6 +100,13 @@ func (w *Workspace) index() []*model.Package {
 
 // File returns the file that holds pos, or nil if the program lacks it.
 func (w *Workspace) File(pos token.Pos) *File { return w.files[w.Fset.File(pos)] }
+
+// Position returns the place in the user's files where pos is. It ignores line
+// directives, but for those by which cgo's output points back to its input.
+func (w *Workspace) Position(pos token.Pos) token.Position {
+	file := w.File(pos)
+	return w.Fset.PositionFor(pos, file != nil && file.Cgo)
+}
 
 // Check returns the errors that the packages would have if the named files had
 // the given contents.

@@ -2,12 +2,14 @@ package vet_test
 
 import (
 	"encoding/json"
+	"os"
 	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/checks"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit"
 )
 
 // prelude starts each example of the page. Its version suits that of loopvar.
@@ -40,14 +42,18 @@ type findings map[string]map[string][]struct{ Message string }
 // the page quotes and no other, and each good one none.
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	page := strings.ReplaceAll(module{t, library}.read("docs/vet.md"), "\r\n", "\n")
+	content, err := os.ReadFile(testkit.Path("docs/vet.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := strings.ReplaceAll(string(content), "\r\n", "\n")
 	common := prelude + regexp.MustCompile(codeBlock).FindStringSubmatch(page)[1]
 	m, want := newModule(t, nil), findings{}
 	for _, match := range examples.FindAllStringSubmatch(page, -1) {
 		check, bad, message, good := match[1], match[2], match[3], match[4]
 		m.write(check+"/bad/order_test.go", common+bad)
 		m.write(check+"/good/order_test.go", common+good)
-		want["example.com/cases/"+check+"/bad"] = map[string][]struct{ Message string }{check: {{message}}}
+		want["example.com/m/"+check+"/bad"] = map[string][]struct{ Message string }{check: {{message}}}
 	}
 	if n, blocks := len(checks.All()), strings.Count(page, "```go"); len(want) != n || blocks != 1+2*n {
 		t.Errorf("the page has %d blocks of Go code and examples for %d of %d checks", blocks, len(want), n)

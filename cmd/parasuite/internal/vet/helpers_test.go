@@ -2,42 +2,26 @@ package vet_test
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io/fs"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/vet"
 )
 
-// The absolute paths of the built command and of the library's module.
-var parasuite, library string
+// asCommand, in the environment, makes the test binary act as the command.
+const asCommand = "PARASUITE_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "vet")
-	if err != nil {
-		log.Fatal(err)
+	if os.Getenv(asCommand) == "" {
+		os.Exit(m.Run())
 	}
-	parasuite = filepath.Join(dir, "parasuite.exe")
-	library, err = filepath.Abs("../../../..")
-	// A download inside a test would add lines to the output that it compares.
-	err = errors.Join(err, goCommand("build", "-o", parasuite, "../.."), goCommand("-C", cases, "mod", "download"))
-	if err == nil {
-		m.Run()
-	}
-	if err := errors.Join(err, os.RemoveAll(dir)); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func goCommand(args ...string) error {
-	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("go %v: %w\n%s", args, err, out)
-	}
-	return nil
+	testkit.ReadEnv()
+	os.Exit(vet.Main(os.Args[1:]))
 }
 
 // cases is the module with the test cases of the checks.
@@ -52,10 +36,8 @@ type module struct {
 // newModule returns a module that requires the library and holds files.
 func newModule(t *testing.T, files map[string]string) module {
 	t.Helper()
-	m, template := module{t, t.TempDir()}, module{t, cases}
-	m.write("go.mod", template.read("go.mod"))
-	m.write("go.sum", template.read("go.sum"))
-	m.run("go", "mod", "edit", "-replace=github.com/parasuite/parasuite="+library).want(0, "")
+	m := module{t, t.TempDir()}
+	testkit.WriteModule(t, m.dir)
 	for name, content := range files {
 		m.write(name, content)
 	}
@@ -99,7 +81,9 @@ type result struct {
 
 func (m module) vet(args ...string) result {
 	m.Helper()
-	return m.run(parasuite, append([]string{"vet"}, args...)...)
+	self, err := os.Executable()
+	m.must(err)
+	return m.run(self, args...)
 }
 
 func (m module) run(name string, args ...string) result {
@@ -107,6 +91,7 @@ func (m module) run(name string, args ...string) result {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = m.dir, &stdout, &stderr
+	cmd.Env = append(append(cmd.Environ(), testkit.Env(m)...), asCommand+"=1")
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		m.Fatal(err)
 	}

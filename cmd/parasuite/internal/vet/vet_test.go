@@ -145,16 +145,6 @@ func TestHelp(t *testing.T) {
 	module{t, "."}.vet("-h").wantPart(0, "\n  zerofield      report reads of a field that is only set on another instance\n")
 }
 
-func TestUnderGoVet(t *testing.T) {
-	t.Parallel()
-	m := newModule(t, map[string]string{"a_test.go": bad})
-	tool := "-vettool=" + parasuite
-	m.run("go", "vet", tool).wantPart(1, "a"+finding)
-	m.run("go", "vet", tool, "-outerinstance=false").want(0, "")
-	m.run("go", "vet", tool, "-fix").want(0, "")
-	m.wantFile("a_test.go", good)
-}
-
 func TestIsVetTool(t *testing.T) {
 	for args, want := range map[string]bool{
 		"-V=full": true, "-flags": true, "b001/vet.cfg": true, "-json -zerofield b001/vet.cfg": true,
