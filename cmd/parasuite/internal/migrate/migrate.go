@@ -107,7 +107,7 @@ func (c *command) prepare() (*load.Workspace, []*plan.Family, map[string]change,
 		return nil, nil, nil, err
 	}
 	status.Printf("checking the rewritten packages")
-	changes, err := verifiedChanges(ws, families)
+	changes, err := compilingChanges(ws, families)
 	if err != nil {
 		return nil, nil, nil, err
 	}

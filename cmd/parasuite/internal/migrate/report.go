@@ -24,9 +24,11 @@ type report struct {
 	migrated, already, left, parallel int
 }
 
+// A line is about one suite.
 type line struct {
-	at   token.Position
-	text string
+	at    token.Position
+	text  string
+	notes []*plan.Reason // printed below it
 }
 
 func newReport(cmd *command, ws *load.Workspace, families []*plan.Family) *report {
@@ -36,7 +38,7 @@ func newReport(cmd *command, ws *load.Workspace, families []*plan.Family) *repor
 			if file := ws.File(s.Obj.Pos()); file != nil && file.Matched {
 				r.count(f, s)
 				pos, text := outcome(f, s)
-				r.lines = append(r.lines, line{ws.Fset.PositionFor(pos, false), s.Name() + ": " + text})
+				r.lines = append(r.lines, line{ws.Fset.PositionFor(pos, false), s.Name() + ": " + text, notes(f, s)})
 			}
 		}
 	}
@@ -67,6 +69,9 @@ func outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
 	if f.Moves() {
 		state = "migrated"
 	}
+	if len(s.EntryFuncs()) > 0 {
+		state += ", beside other suites"
+	}
 	switch left := f.Left; {
 	case left != nil && left.Suite != nil && left.Suite != s && left.Suite.Spec != nil:
 		return left.Pos, fmt.Sprintf("left with %s: %s", left.Suite.Name(), left.Text)
@@ -92,10 +97,27 @@ func detail(s *plan.Suite) string {
 	return ""
 }
 
+// notes says what keeps s from being more parallel still.
+func notes(f *plan.Family, s *plan.Suite) (list []*plan.Reason) {
+	if f.Left != nil {
+		return nil
+	}
+	for _, e := range s.Exceptions {
+		list = append(list, e.Reason)
+	}
+	if why := s.Alone; why != nil && (s.Sequential == nil || why.Text != s.Sequential.Text) {
+		list = append(list, &plan.Reason{Pos: why.Pos, Text: "not beside other suites: " + why.Text})
+	}
+	return list
+}
+
 func (r *report) print(w io.Writer) error {
 	var b strings.Builder
 	for _, l := range r.lines {
-		fmt.Fprintf(&b, "%s:%d:%d: %s\n", shorten(l.at.Filename), l.at.Line, l.at.Column, l.text)
+		fmt.Fprintf(&b, "%s: %s\n", place(l.at), l.text)
+		for _, note := range l.notes {
+			fmt.Fprintf(&b, "\t%s: %s\n", place(r.ws.Fset.PositionFor(note.Pos, false)), note.Text)
+		}
 	}
 	fmt.Fprintln(&b, r.total())
 	if r.migrated > 0 {
@@ -143,6 +165,10 @@ func shellQuote(s string) string {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+func place(at token.Position) string {
+	return fmt.Sprintf("%s:%d:%d", shorten(at.Filename), at.Line, at.Column)
 }
 
 // shorten makes a file name relative, if it is below the working directory.

@@ -16,9 +16,9 @@ import (
 // A change is the content of a file before and after.
 type change struct{ before, after []byte }
 
-// verifiedChanges returns changes that compile, by file name. It leaves each
+// compilingChanges returns changes that compile, by file name. It leaves each
 // family whose rewrite does not, and tries again without it.
-func verifiedChanges(ws *load.Workspace, families []*plan.Family) (map[string]change, error) {
+func compilingChanges(ws *load.Workspace, families []*plan.Family) (map[string]change, error) {
 	for {
 		files, contents := rewrite.Files(ws, families), map[string][]byte{}
 		for name, file := range files {
