@@ -57,7 +57,7 @@ func Load(patterns []string, tags string, status *progress.Line) (*Workspace, er
 	}
 	roots, library, err := list(patterns, tags)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(checkFinished(modules), err)
 	}
 	w := &Workspace{Fset: token.NewFileSet(), roots: roots, modules: modules, files: map[*token.File]*File{}}
 	w.checker = newChecker(w.Fset, roots)
@@ -67,7 +67,7 @@ func Load(patterns []string, tags string, status *progress.Line) (*Workspace, er
 	}
 	w.Library = w.checker.check(library)
 	if problems := w.checker.problems; len(problems) > 0 {
-		return nil, cmp.Or(checkToolchain(), notCompiling(problems))
+		return nil, cmp.Or(checkFinished(modules), checkToolchain(), notCompiling(problems))
 	}
 	w.Program = model.New(w.index()...)
 	return w, nil

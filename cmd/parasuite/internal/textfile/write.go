@@ -3,7 +3,6 @@ package textfile
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,52 +10,90 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// WriteAll replaces existing files, each atomically. It replaces none until all
-// their new contents are on disk. A symbolic link stays, and its target is
-// replaced.
+// WriteAll is [Replace] with the journal in the working directory.
 func WriteAll(files map[string][]byte) error {
-	var drafts []draft
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		d, err := newDraft(name, files[name])
-		if err != nil {
-			discard(drafts...)
-			return fmt.Errorf("%w; no file was changed", err)
-		}
-		drafts = append(drafts, d)
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
 	}
-	for i, d := range drafts {
-		if err := atomic.ReplaceFile(d.name, d.target); err != nil {
-			discard(drafts[i:]...)
-			return fmt.Errorf("%w; %d of %d files were changed", err, i, len(drafts))
-		}
-	}
-	return nil
+	return Replace(dir, files)
 }
 
-// A draft is a hidden file beside its target, which it is to replace.
-type draft struct{ name, target string }
+// Replace gives existing files new contents, each atomically. It replaces none
+// until all their new contents are on disk. A symbolic link stays, and its
+// target is replaced.
+//
+// Meanwhile dir holds a journal, from which [Finish] completes the work if the
+// process is killed.
+func Replace(dir string, files map[string][]byte) error {
+	if len(files) == 0 {
+		return nil
+	}
+	j, err := newJournal(dir, files)
+	if err != nil {
+		return fmt.Errorf("%w; no file was changed", err)
+	}
+	switch replaced, err := replaceAll(j.dir, j.changes); {
+	case err == nil:
+		return j.remove()
+	case replaced == 0:
+		return errors.Join(fmt.Errorf("%w; no file was changed", err), j.remove())
+	default:
+		return errors.Join(fmt.Errorf("%w; %d of %d files were changed, and the next run will change the rest", err, replaced, len(files)), j.file.Close())
+	}
+}
 
-func newDraft(name string, content []byte) (draft, error) {
+// replaceFile is a variable so that a test can die in it.
+var replaceFile = atomic.ReplaceFile
+
+// replaceAll makes changes to files named from dir, and returns how many it made.
+func replaceAll(dir string, changes []change) (int, error) {
+	var targets []string
+	for _, c := range changes {
+		target, err := writeDraft(filepath.Join(dir, c.Name), c.New)
+		if err != nil {
+			discardDrafts(targets...)
+			return 0, err
+		}
+		if !slices.Contains(targets, target) { // Two names may be links to one file.
+			targets = append(targets, target)
+		}
+	}
+	for i, target := range targets {
+		if err := replaceFile(draftOf(target), target); err != nil {
+			discardDrafts(targets[i:]...)
+			return i, err
+		}
+	}
+	return len(targets), nil
+}
+
+// draftOf names the hidden file that is written beside target, and then renamed to it.
+func draftOf(target string) string {
+	return filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".parasuite")
+}
+
+// writeDraft writes the draft of the file that name leads to, and returns that file.
+func writeDraft(name, content string) (target string, err error) {
 	target, mode, err := writable(name)
 	if err != nil {
-		return draft{}, err
+		return "", err
 	}
-	f, err := os.CreateTemp(filepath.Dir(target), ".parasuite")
+	f, err := os.OpenFile(draftOf(target), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
-		return draft{}, fmt.Errorf("cannot replace %s: %w", name, err)
+		return "", fmt.Errorf("cannot replace %s: %w", name, err)
 	}
-	d := draft{f.Name(), target}
-	_, err = f.Write(content)
+	_, err = f.WriteString(content)
 	if err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
-		discard(d)
-		return draft{}, fmt.Errorf("cannot replace %s: %w", name, err)
+		discardDrafts(target)
+		return "", fmt.Errorf("cannot replace %s: %w", name, err)
 	}
-	return d, nil
+	return target, nil
 }
 
-func discard(drafts ...draft) {
-	for _, d := range drafts {
-		_ = os.Remove(d.name) // The error that led here matters more.
+func discardDrafts(targets ...string) {
+	for _, target := range targets {
+		_ = os.Remove(draftOf(target)) // There may be none, and an error that led here matters more.
 	}
 }
 

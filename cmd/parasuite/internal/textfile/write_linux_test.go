@@ -1,12 +1,10 @@
-package textfile_test
+package textfile
 
 import (
 	"os"
 	"path/filepath"
 	"syscall"
 	"testing"
-
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/textfile"
 )
 
 func TestFullDiskChangesNothing(t *testing.T) {
@@ -17,8 +15,8 @@ func TestFullDiskChangesNothing(t *testing.T) {
 	const limit = 1 << 20
 	limitFileSize(t, limit)
 
-	if textfile.WriteAll(map[string][]byte{small: []byte("new"), large: make([]byte, 2*limit)}) == nil {
-		t.Fatal("WriteAll succeeded")
+	if Replace(dir, map[string][]byte{small: []byte("new"), large: make([]byte, 2*limit)}) == nil {
+		t.Fatal("Replace succeeded")
 	}
 	if got, _ := os.ReadFile(small); string(got) != "old" {
 		t.Errorf("a.go holds %q, want it unchanged", got)
@@ -33,11 +31,4 @@ func limitFileSize(t *testing.T, size uint64) {
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &old))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: old.Max}))
 	t.Cleanup(func() { must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &old)) })
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -75,6 +75,11 @@ func (c *command) run() (int, error) {
 			return 0, fmt.Errorf("put %s before the packages", pattern)
 		}
 	}
+	if c.fix {
+		if err := load.FinishWrite(os.Stderr); err != nil {
+			return 0, err
+		}
+	}
 	r, err := c.analyze()
 	if err == nil && c.fix {
 		r, err = c.fixAndAnalyze(r)
