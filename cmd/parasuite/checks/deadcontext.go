@@ -8,7 +8,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var deadContext = newAnalyzer("deadcontext", `report a test's context in its own teardown
+var deadContext = suiteAnalyzer("deadcontext", `report a test's context in its own teardown
 
 s.Context() and s.T().Context() are cancelled before the teardown hooks and the
 cleanups run, so whatever is given one there fails at once.`, checkDeadContext)

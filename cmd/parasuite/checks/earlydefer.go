@@ -11,7 +11,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var earlyDefer = newAnalyzer("earlydefer", `report deferred calls that run before parallel tests
+var earlyDefer = suiteAnalyzer("earlydefer", `report deferred calls that run before parallel tests
 
 A parallel test resumes only after the function that started it has returned,
 and so after that function's deferred calls.`, checkEarlyDefer)

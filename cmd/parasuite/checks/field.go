@@ -39,12 +39,17 @@ func (set fieldSet) byLevel() map[levelField]bool {
 func setFields(r *run) fieldSet {
 	set := fieldSet{}
 	for _, s := range r.steps {
-		sets := s.Op == model.Write || s.Op == model.Update || s.Op == model.Borrow
-		if s.Op == model.Escape || sets && s.On == model.OnField {
+		if setsField(s) {
 			set[field{s.target, s.Var}] = true
 		}
 	}
 	return set
+}
+
+// setsField reports whether s may set a field of its instance.
+func setsField(s *step) bool {
+	sets := s.Op == model.Write || s.Op == model.Update || s.Op == model.Borrow
+	return s.Op == model.Escape || sets && s.On == model.OnField
 }
 
 // isSetOutOfSight reports whether code that no trace covers may set v.

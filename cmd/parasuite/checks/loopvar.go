@@ -14,7 +14,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var loopVar = newAnalyzer("loopvar", `report loop variables in parallel subtests before Go 1.22
+var loopVar = suiteAnalyzer("loopvar", `report loop variables in parallel subtests before Go 1.22
 
 In a file whose language version is below 1.22, all turns of a loop share its
 variables, and the loop has ended by the time a parallel subtest resumes.`, checkLoopVar)

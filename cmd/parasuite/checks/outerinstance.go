@@ -2,7 +2,7 @@ package checks
 
 import "github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 
-var outerInstance = newAnalyzer("outerinstance", `report subtests that act through the enclosing test
+var outerInstance = suiteAnalyzer("outerinstance", `report subtests that act through the enclosing test
 
 In a callback of s.Run, the outer s still belongs to the enclosing test. That
 test gets the failures and the log lines, and Go cannot stop or pause it from

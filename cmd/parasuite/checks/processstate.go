@@ -6,7 +6,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var processState = newAnalyzer("processstate", `report Setenv and Chdir in a parallel test
+var processState = suiteAnalyzer("processstate", `report Setenv and Chdir in a parallel test
 
 The environment and the working directory belong to the whole process. The
 methods of the suite and of testing.T refuse to change them in a parallel test;

@@ -8,7 +8,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var rawParallel = newAnalyzer("rawparallel", `report s.T().Parallel() in a suite that uses Acquire or SuiteOptions
+var rawParallel = suiteAnalyzer("rawparallel", `report s.T().Parallel() in a suite that uses Acquire or SuiteOptions
 
 Limits, timeouts and Options.Serial see a pause only if s.Parallel makes it.`, checkRawParallel)
 

@@ -10,7 +10,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var sharedWrite = newAnalyzer("sharedwrite", `report unlocked writes to what parallel tests share
+var sharedWrite = suiteAnalyzer("sharedwrite", `report unlocked writes to what parallel tests share
 
 They share G, package variables, the fields of their parent and, with
 Options.Inherit, the maps and pointers that they inherit.`, checkSharedWrite)

@@ -12,7 +12,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var zeroField = newAnalyzer("zerofield", `report reads of a field that is only set on another instance
+var zeroField = suiteAnalyzer("zerofield", `report reads of a field that is only set on another instance
 
 Without Options.Inherit, a test does not start with what SetupSuite set on the
 suite's struct, nor a subtest with what its test set.`, checkZeroField)
@@ -30,7 +30,7 @@ func checkZeroField(p *pass, r *run) {
 	}
 	for _, read := range reads {
 		if !expected.has(read.target, read.Var) && !p.isSetOutOfSight(read.Var) {
-			p.report(read.Node, nil, "%s is zero here: %s, or set Options.Inherit", fieldText(read.step), read.advice())
+			p.report(read.Node, nil, "%s is zero here: %s", fieldText(read.step), read.advice(r.suite))
 		}
 	}
 }
@@ -64,11 +64,15 @@ func mayBeForOthers(s *step, set map[levelField]bool) bool {
 	return isShared && set[levelField{s.Instance.Level, s.Var}]
 }
 
-func (z zeroRead) advice() string {
+func (z zeroRead) advice(s *model.Suite) string {
+	cause, remedy := "the enclosing test sets it on its own instance", "reach it through Parent()"
 	if z.setter.parent == nil {
-		return "SetupSuite sets it on another instance; keep it in G"
+		cause, remedy = "SetupSuite sets it on another instance", "keep it in G"
 	}
-	return "the enclosing test sets it on its own instance; reach it through Parent()"
+	if s.Basic {
+		return cause + "; set Options.Inherit"
+	}
+	return cause + "; " + remedy + ", or set Options.Inherit"
 }
 
 // mayPrecedeRun reports whether s is in a helper that may also have filled the

@@ -95,7 +95,7 @@ func (w *walker) dispatch(call *ast.CallExpr, fn callee, args []value) value {
 	if src := w.Func(fn.obj); src != nil && fn.recv.on != OnSuite {
 		return w.gotten(call, src, fn.recv)
 	}
-	return resultOf(fn.obj.Name(), fn.recv)
+	return resultOf(fn.obj, fn.recv)
 }
 
 func (w *walker) builtin(call *ast.CallExpr, name string, args []value) {
@@ -143,15 +143,18 @@ func (w *walker) note(method string, recv value) {
 // SkipMethods are the methods of a T that skip its test.
 var SkipMethods = []string{"Skip", "Skipf", "SkipNow"}
 
-var accessors = map[string]Target{"T": OnT, "Assert": OnAssertions, "Require": OnAssertions, "G": OnGlobals}
+var accessors = map[string]Target{"T": OnT, "Assert": OnAssertions, "Require": OnAssertions}
 
 // resultOf returns the value of a call that is not followed.
-func resultOf(method string, recv value) value {
-	switch {
+func resultOf(fn *types.Func, recv value) value {
+	switch method := fn.Name(); {
 	case recv.on != OnSuite:
-		return value{}
 	case accessors[method] != OnNothing:
 		recv.on = accessors[method]
+		return recv
+	case LibraryOf(fn) == "": // A suite on Basic may have a G or a Parent of its own.
+	case method == "G":
+		recv.on = OnGlobals
 		return recv
 	case method == "Parent" && recv.instance.Parent != nil:
 		recv.instance, recv.viaParent = recv.instance.Parent, true

@@ -97,7 +97,7 @@ func checkMovable(field Field) *Reason {
 	}
 	if field.Var.Embedded() {
 		for m := range types.NewMethodSet(types.NewPointer(model.Named(field.Var.Type()))).Methods() {
-			if wantedParams(m.Obj().Name()) != "" {
+			if model.IsCalledByRun(m.Obj().Name()) {
 				return because(pos, "it provides %s", m.Obj().Name())
 			}
 		}

@@ -15,3 +15,8 @@ type Configured[T any] struct{ *suite.Suite[T, struct{}] }
 func (*Configured[T]) SuiteOptions() suite.Options {
 	return suite.Options{Inherit: true, Serial: []string{"TestSerial"}}
 }
+
+// Family has methods with the names of those that Basic lacks.
+type Family struct{ suite.Basic }
+
+func (*Family) G() *struct{ N int } { return new(struct{ N int }) }

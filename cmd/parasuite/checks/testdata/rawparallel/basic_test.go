@@ -1,0 +1,17 @@
+package rawparallel
+
+import (
+	"testing"
+
+	"github.com/parasuite/parasuite/suite"
+)
+
+func TestOnBasic(t *testing.T) { suite.Run(t, new(OnBasic)) }
+
+type OnBasic struct{ suite.Basic }
+
+func (*OnBasic) SuiteOptions() suite.Options { return suite.Options{} }
+
+func (s *OnBasic) TestPause() {
+	s.T().Parallel() // want `SuiteOptions cannot see`
+}
