@@ -1,13 +1,18 @@
 package checks
 
 import (
+	"go/types"
+	"reflect"
+
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
 // suiteAnalyzer returns an analyzer that calls check for each suite of a package.
-func suiteAnalyzer(name, doc string, check func(*pass, *run)) *analysis.Analyzer {
+func suiteAnalyzer(name, doc string, check func(*pass, *model.Run)) *analysis.Analyzer {
 	return packageAnalyzer(name, doc, func(p *pass) {
 		for _, r := range p.runs {
 			check(p, r)
@@ -34,3 +39,35 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 		},
 	}
 }
+
+// tracer does the work that the checks share.
+var tracer = &analysis.Analyzer{
+	Name:       "parasuitetrace",
+	Doc:        "list what each suite of a package does",
+	ResultType: reflect.TypeFor[*traces](),
+	Run:        func(p *analysis.Pass) (any, error) { return trace(p), nil },
+}
+
+// traces is what the suites of a package do. The checks read it concurrently.
+type traces struct {
+	runs   []*model.Run
+	source func(*types.Func) *model.Func
+}
+
+func trace(p *analysis.Pass) *traces {
+	prog := model.New(&model.Package{Files: p.Files, Types: p.Pkg, Info: p.TypesInfo})
+	t, isBase := &traces{source: prog.Func}, map[*model.Suite]bool{}
+	for _, s := range prog.Suites {
+		for _, base := range s.Bases {
+			isBase[base] = true
+		}
+	}
+	for _, s := range prog.Suites {
+		if s.Library == model.Parasuite && (len(s.Entries) > 0 || !isBase[s]) {
+			t.runs = append(t.runs, prog.Run(s))
+		}
+	}
+	return t
+}
+
+type run = model.Run

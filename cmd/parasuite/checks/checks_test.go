@@ -8,11 +8,13 @@ import (
 	"golang.org/x/tools/go/analysis/analysistest"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/checks"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit"
 )
 
 // TestChecks runs each check on the package of its name in testdata. It does so
 // in one go, because each run of analysistest type-checks the standard library.
 func TestChecks(t *testing.T) {
+	testkit.DependOnLibrary(t)
 	// Package analysistest downloads nothing itself.
 	if out, err := exec.Command("go", "-C", "testdata", "mod", "download").CombinedOutput(); err != nil {
 		t.Fatalf("go mod download: %v\n%s", err, out)

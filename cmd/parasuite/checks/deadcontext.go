@@ -13,44 +13,44 @@ var deadContext = suiteAnalyzer("deadcontext", `report a test's context in its o
 s.Context() and s.T().Context() are cancelled before the teardown hooks and the
 cleanups run, so whatever is given one there fails at once.`, checkDeadContext)
 
-func checkDeadContext(p *pass, r *run) {
-	known := contexts{p, map[ast.Node]*step{}, map[field]*step{}}
-	for _, s := range r.steps {
-		known.note(s)
-		if call, ok := s.Node.(*ast.CallExpr); ok && inTeardown(s) && p.needsLiveContext(s) {
+func checkDeadContext(p *pass, r *model.Run) {
+	known := contexts{p, map[ast.Node]*model.Event{}, map[field]*model.Event{}}
+	for _, e := range r.Events {
+		known.note(e)
+		if call, ok := e.Node.(*ast.CallExpr); ok && inTeardown(e) && p.needsLiveContext(e) {
 			for _, arg := range call.Args {
-				if made := known.origin(ast.Unparen(arg)); made != nil && made.target.within(s.test) {
-					p.reportDeadContext(s, arg, made)
+				if made := known.origin(ast.Unparen(arg)); made != nil && made.Target.Within(e.Test) {
+					p.reportDeadContext(e, arg, made)
 				}
 			}
 		}
 	}
 }
 
-func inTeardown(s *step) bool { return s.Scope.InTeardown() || s.Scope.In(model.Cleanup) != nil }
+func inTeardown(e *model.Event) bool { return e.Scope.InTeardown() || e.Scope.In(model.Cleanup) != nil }
 
 // takesValues matches the names of functions that want only a context's values.
 var takesValues = regexp.MustCompile(`(?i)from(context|ctx)$|^detach|^WithoutCancel$|^WithValue$`)
 
-// needsLiveContext reports whether s is a call, and of nothing that has a use
+// needsLiveContext reports whether e is a call, and of nothing that has a use
 // for a cancelled context.
-func (p *pass) needsLiveContext(s *step) bool {
-	if s.Op != model.Call && s.Op != model.Follow {
+func (p *pass) needsLiveContext(e *model.Event) bool {
+	if e.Op != model.Call && e.Op != model.Follow {
 		return false
 	}
-	return s.Callee == nil || !p.acceptsDeadContext(s.Callee)
+	return e.Callee == nil || !p.acceptsDeadContext(e.Callee)
 }
 
 func (p *pass) acceptsDeadContext(fn *types.Func) bool {
-	if src := p.source(fn); src != nil && mentions(src.Decl, "WithoutCancel") {
+	if src := p.source(fn); src != nil && model.HasName(src.Decl, "WithoutCancel") {
 		return true
 	}
-	return model.IsAssertion(fn) || isLibrary(fn) || takesValues.MatchString(fn.Name()) ||
+	return model.IsAssertion(fn) || model.IsLibrary(fn) || takesValues.MatchString(fn.Name()) ||
 		model.PathOf(fn) == "log/slog" || fn.FullName() == "context.Cause"
 }
 
 // reportDeadContext reports that use is given arg, the result of the call made.
-func (p *pass) reportDeadContext(use *step, arg ast.Expr, made *step) {
+func (p *pass) reportDeadContext(use *model.Event, arg ast.Expr, made *model.Event) {
 	var fix fix
 	if inTeardown(made) {
 		use, arg, fix = made, made.Node.(ast.Expr), p.useCleanupContext(made)
@@ -58,15 +58,15 @@ func (p *pass) reportDeadContext(use *step, arg ast.Expr, made *step) {
 	p.blame(use, arg, fix, "%s is already cancelled in teardown: use CleanupContext()", types.ExprString(arg))
 }
 
-func (p *pass) useCleanupContext(made *step) fix {
-	s := receiver(made.Node)
+func (p *pass) useCleanupContext(made *model.Event) fix {
+	s := model.Receiver(made.Node)
 	if made.On != model.OnSuite {
 		s = p.instanceOf(made.Node)
 	}
-	if s == nil || made.helper() != nil || made.target != made.test || !p.hasLibraryMethod(p.TypesInfo.TypeOf(s), "CleanupContext") {
+	if s == nil || made.Helper() != nil || made.Target != made.Test || !p.hasLibraryMethod(p.TypesInfo.TypeOf(s), "CleanupContext") {
 		return nil
 	}
-	if has(function(p.cursor(made.Node)).Node(), p.expectsCancellation) {
+	if model.Has(function(p.cursor(made.Node)).Node(), p.expectsCancellation) {
 		return nil
 	}
 	return newFix("Use CleanupContext", replace(made.Node, types.ExprString(s)+".CleanupContext()"))

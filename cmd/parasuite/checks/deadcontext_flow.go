@@ -8,43 +8,43 @@ import (
 )
 
 // contexts tracks the results of Context, and contexts that derive from them,
-// each as the step that called Context.
+// each as the event that called Context.
 type contexts struct {
 	*pass
-	made map[ast.Node]*step
-	held map[field]*step // only a field of an instance has a test
+	made map[ast.Node]*model.Event
+	held map[field]*model.Event // only a field of an instance has a test
 }
 
-func (c contexts) note(s *step) {
+func (c contexts) note(e *model.Event) {
 	switch {
-	case s.method(model.OnSuite, model.OnT, model.OnPlainT) == "Context" && s.target != nil:
-		c.flow(s.Node, s.Scope, s)
-	case s.Op == model.Call && c.derives(s):
-		c.flow(s.Node, s.Scope, c.origin(s.Node.(*ast.CallExpr).Args[0]))
-	case s.Var == nil || s.On == model.OnPackage || !isContext(s.Var.Type()):
-	case s.Op == model.Write:
-		c.held[holder(s)] = c.origin(c.assigned(s))
-	case s.Op == model.Read:
-		c.made[s.Node] = c.held[holder(s)]
+	case e.LibraryMethod(model.OnSuite, model.OnT, model.OnPlainT) == "Context" && e.Target != nil:
+		c.flow(e.Node, e.Scope, e)
+	case e.Op == model.Call && c.derives(e):
+		c.flow(e.Node, e.Scope, c.origin(e.Node.(*ast.CallExpr).Args[0]))
+	case e.Var == nil || e.On == model.OnPackage || !isContext(e.Var.Type()):
+	case e.Op == model.Write:
+		c.held[holder(e)] = c.origin(c.assigned(e))
+	case e.Op == model.Read:
+		c.made[e.Node] = c.held[holder(e)]
 	}
 }
 
-// holder returns the field, of an instance or of G, that s uses.
-func holder(s *step) field {
-	if s.On == model.OnGlobals {
-		return field{nil, s.Var}
+// holder returns the field, of an instance or of G, that e uses.
+func holder(e *model.Event) field {
+	if e.On == model.OnGlobals {
+		return field{nil, e.Var}
 	}
-	return field{s.target, s.Var}
+	return field{e.Target, e.Var}
 }
 
-// derives reports whether s derives a context, and is not a finding by itself.
-func (c contexts) derives(s *step) bool {
-	return c.calls(s.Node, "context.WithValue") ||
-		!inTeardown(s) && c.calls(s.Node, "context.WithCancel", "context.WithTimeout", "context.WithDeadline")
+// derives reports whether e derives a context, and is not a finding by itself.
+func (c contexts) derives(e *model.Event) bool {
+	return c.calls(e.Node, "context.WithValue") ||
+		!inTeardown(e) && c.calls(e.Node, "context.WithCancel", "context.WithTimeout", "context.WithDeadline")
 }
 
 // flow records that the call at node gives the context from made, which may be nil.
-func (c contexts) flow(node ast.Node, scope *model.Scope, made *step) {
+func (c contexts) flow(node ast.Node, scope *model.Scope, made *model.Event) {
 	c.made[node] = made
 	if v := c.constantHolding(node); v != nil {
 		c.held[field{nil, v}] = made
@@ -56,12 +56,12 @@ func (c contexts) flow(node ast.Node, scope *model.Scope, made *step) {
 	}
 }
 
-// assigned returns what s writes, or the call whose first result that is.
-func (c contexts) assigned(s *step) ast.Expr {
-	if stmt, ok := c.cursor(s.Node).Parent().Node().(*ast.AssignStmt); ok && stmt.Lhs[0] == s.Node {
+// assigned returns what e writes, or the call whose first result that is.
+func (c contexts) assigned(e *model.Event) ast.Expr {
+	if stmt, ok := c.cursor(e.Node).Parent().Node().(*ast.AssignStmt); ok && stmt.Lhs[0] == e.Node {
 		return stmt.Rhs[0]
 	}
-	return s.Value
+	return e.Value
 }
 
 // constantHolding returns the variable that node initializes, if it never changes.
@@ -80,7 +80,7 @@ func (c contexts) constantHolding(node ast.Node) (v *types.Var) {
 }
 
 // origin returns the call of Context that e, which may be nil, comes from, or nil.
-func (c contexts) origin(e ast.Expr) *step {
+func (c contexts) origin(e ast.Expr) *model.Event {
 	if v := c.variable(e); v != nil {
 		return c.held[field{nil, v}]
 	}

@@ -16,22 +16,22 @@ var earlyDefer = suiteAnalyzer("earlydefer", `report deferred calls that run bef
 A parallel test resumes only after the function that started it has returned,
 and so after that function's deferred calls.`, checkEarlyDefer)
 
-func checkEarlyDefer(p *pass, r *run) {
-	for _, t := range r.tests {
-		if t.start != nil && t.mayPause() {
+func checkEarlyDefer(p *pass, r *model.Run) {
+	for _, t := range r.Tests {
+		if t.Start != nil && t.MayPause() {
 			p.checkCallerDefers(r, t)
 		}
 	}
-	hasParallelTests := slices.ContainsFunc(r.tests, func(t *test) bool { return t.isMethod() && t.mayPause() })
-	for _, e := range r.suite.Entries {
+	hasParallelTests := slices.ContainsFunc(r.Tests, func(t *model.T) bool { return t.IsMethod() && t.MayPause() })
+	for _, e := range r.Suite.Entries {
 		p.checkEntryDefers(e, hasParallelTests)
 	}
 }
 
 // checkCallerDefers checks the functions that the parent of t is in when it starts t.
-func (p *pass) checkCallerDefers(r *run, t *test) {
-	var start ast.Node = t.start
-	for scope := t.caller; scope != nil && r.entered[scope].test == t.parent; scope = scope.Parent {
+func (p *pass) checkCallerDefers(r *model.Run, t *model.T) {
+	var start ast.Node = t.Start
+	for scope := t.Caller; scope != nil && scope.Entered.Test == t.Parent; scope = scope.Parent {
 		if scope.Func != nil {
 			p.reportDefers(p.cursor(scope.Func), start, "the parallel subtests")
 		}
@@ -79,7 +79,7 @@ func (p *pass) isUnrelated(c inspector.Cursor, start ast.Node) bool {
 	if ret, ok := last.Node().(*ast.ReturnStmt); ok && ret.End() < start.Pos() {
 		return true
 	}
-	return has(c.Node(), func(id *ast.Ident) bool {
+	return model.Has(c.Node(), func(id *ast.Ident) bool {
 		v := p.variable(id)
 		return v != nil && v.Kind() == types.LocalVar && start.End() < v.Pos() && v.Pos() < c.Node().Pos()
 	})

@@ -56,8 +56,8 @@ func needsLiveTest(obj types.Object) bool {
 // goroutine that is registered later, and so would now end first.
 func (p *pass) mayBeAwaited(c inspector.Cursor) bool {
 	stmt, fn := c.Node().(*ast.DeferStmt), function(c).Node()
-	cancels := has(stmt, func(id *ast.Ident) bool { return types.TypeString(p.TypesInfo.TypeOf(id), nil) == "context.CancelFunc" })
-	if first[*ast.SendStmt](stmt) != nil || cancels && mentions(fn, "Done") {
+	cancels := model.Has(stmt, func(id *ast.Ident) bool { return types.TypeString(p.TypesInfo.TypeOf(id), nil) == "context.CancelFunc" })
+	if model.First[*ast.SendStmt](stmt) != nil || cancels && model.HasName(fn, "Done") {
 		return true
 	}
 	return p.reachesAfter(c, func(obj types.Object) bool { return isLibraryFunc(obj, "Cleanup", "Go") })
@@ -95,7 +95,7 @@ func (p *pass) isAssignedOutsideHooks(v *types.Var, use ast.Node) bool {
 	for c := range p.root.Preorder((*ast.FuncDecl)(nil)) {
 		hook := model.HookNamed(c.Node().(*ast.FuncDecl).Name.Name)
 		isHook := v.IsField() && hook.Params == "()"
-		if (!isHook || contains(c.Node(), use)) && p.isAssigned(v, c) {
+		if (!isHook || model.Contains(c.Node(), use)) && p.isAssigned(v, c) {
 			return true
 		}
 	}

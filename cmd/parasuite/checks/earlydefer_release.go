@@ -29,29 +29,29 @@ func (p *pass) belongsInDefer(c inspector.Cursor) bool {
 }
 
 func recoversOrReleases(code ast.Node) bool {
-	unlocks := mentions(code, "Unlock", "RUnlock") && !mentions(code, "Lock", "RLock")
-	return unlocks || isOneChannelOp(first[*ast.BlockStmt](code)) ||
-		has(code, func(id *ast.Ident) bool { return recovering.MatchString(id.Name) || releasing.MatchString(id.Name) })
+	unlocks := model.HasName(code, "Unlock", "RUnlock") && !model.HasName(code, "Lock", "RLock")
+	return unlocks || isOneChannelOp(model.First[*ast.BlockStmt](code)) ||
+		model.Has(code, func(id *ast.Ident) bool { return recovering.MatchString(id.Name) || releasing.MatchString(id.Name) })
 }
 
 func isOneChannelOp(body *ast.BlockStmt) bool {
-	return body != nil && len(body.List) == 1 && has(body, isChannelOp)
+	return body != nil && len(body.List) == 1 && model.Has(body, isChannelOp)
 }
 
 // takesLock reports whether call, which returns a function, may take a lock
 // for that function to release.
 func (p *pass) takesLock(call *ast.CallExpr) bool {
-	if src := p.source(model.Callee(p.TypesInfo, call)); src != nil && (mentions(src.Decl, "Lock", "RLock") || has(src.Decl, isChannelOp)) {
+	if src := p.source(model.Callee(p.TypesInfo, call)); src != nil && (model.HasName(src.Decl, "Lock", "RLock") || model.Has(src.Decl, isChannelOp)) {
 		return true
 	}
-	return has(call.Fun, func(id *ast.Ident) bool { return id.Name == "Lock" || locking.MatchString(id.Name) })
+	return model.Has(call.Fun, func(id *ast.Ident) bool { return id.Name == "Lock" || locking.MatchString(id.Name) })
 }
 
 // initializer returns the call that e is or, if e is a variable, the one that
 // fn assigns to it. It may be nil.
 func (p *pass) initializer(e ast.Expr, fn inspector.Cursor) *ast.CallExpr {
 	if v := p.variable(e); v != nil {
-		for stmt := range all[*ast.AssignStmt](fn.Node()) {
+		for stmt := range model.All[*ast.AssignStmt](fn.Node()) {
 			if p.assigns(stmt, v) {
 				e = stmt.Rhs[0]
 			}

@@ -11,13 +11,13 @@ import (
 
 // A field is a field of one test's instance, or all of them if v is nil.
 type field struct {
-	test *test
+	test *model.T
 	v    *types.Var
 }
 
 type fieldSet map[field]bool
 
-func (set fieldSet) has(t *test, v *types.Var) bool { return set[field{t, v}] || set[field{t, nil}] }
+func (set fieldSet) has(t *model.T, v *types.Var) bool { return set[field{t, v}] || set[field{t, nil}] }
 
 // A levelField is a field of any instance at one level.
 type levelField struct {
@@ -28,28 +28,28 @@ type levelField struct {
 func (set fieldSet) byLevel() map[levelField]bool {
 	levels := map[levelField]bool{}
 	for f := range set {
-		if f.test != nil && !f.test.plain {
-			levels[levelField{f.test.instance.Level, f.v}] = true
+		if f.test != nil && !f.test.IsPlain() {
+			levels[levelField{f.test.Instance.Level, f.v}] = true
 		}
 	}
 	return levels
 }
 
 // setFields returns the fields that r may set, at any time.
-func setFields(r *run) fieldSet {
+func setFields(r *model.Run) fieldSet {
 	set := fieldSet{}
-	for _, s := range r.steps {
-		if setsField(s) {
-			set[field{s.target, s.Var}] = true
+	for _, e := range r.Events {
+		if setsField(e) {
+			set[field{e.Target, e.Var}] = true
 		}
 	}
 	return set
 }
 
-// setsField reports whether s may set a field of its instance.
-func setsField(s *step) bool {
-	sets := s.Op == model.Write || s.Op == model.Update || s.Op == model.Borrow
-	return s.Op == model.Escape || sets && s.On == model.OnField
+// setsField reports whether e may set a field of its instance.
+func setsField(e *model.Event) bool {
+	sets := e.Op == model.Write || e.Op == model.Update || e.Op == model.Borrow
+	return e.Op == model.Escape || sets && e.On == model.OnField
 }
 
 // isSetOutOfSight reports whether code that no trace covers may set v.
@@ -81,8 +81,8 @@ func (p *pass) untracedFields() map[token.Pos]bool {
 func (p *pass) tracedNames() map[*ast.Ident]bool {
 	names := map[*ast.Ident]bool{}
 	for _, r := range p.runs {
-		for _, s := range r.steps {
-			if sel, ok := s.Node.(*ast.SelectorExpr); ok && s.On == model.OnField {
+		for _, e := range r.Events {
+			if sel, ok := e.Node.(*ast.SelectorExpr); ok && e.On == model.OnField {
 				names[sel.Sel] = true
 			}
 		}

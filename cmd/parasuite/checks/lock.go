@@ -11,22 +11,22 @@ import (
 // locking matches the names of functions that may take a lock and keep it.
 var locking = regexp.MustCompile(`^lock|[^R]Lock|^Lock.|^[Aa]cquire|^CompareAndSwap`)
 
-// unguarded returns the steps of r at which no lock of any kind can be held.
+// unguarded returns the events of r at which no lock of any kind can be held.
 // To the mutexes that the model tracks it adds everything that might be a
 // lock, and takes that to be held until its test ends.
-func unguarded(r *run) (steps []*step) {
-	guarded, channelOps := map[*test]bool{}, map[*model.Scope]ast.Node{}
-	for _, s := range r.steps {
-		if s.Op == model.Enter && s.Scope.Func != nil {
-			channelOps[s.Scope] = firstChannelOp(s.Scope.Func)
-		} else if op := channelOps[s.Scope]; op != nil && op.Pos() <= s.Node.Pos() || r.mayKeepLock(s) {
-			guarded[s.test] = true
+func unguarded(r *model.Run) (events []*model.Event) {
+	guarded, channelOps := map[*model.T]bool{}, map[*model.Scope]ast.Node{}
+	for _, e := range r.Events {
+		if e.Op == model.Enter && e.Scope.Func != nil {
+			channelOps[e.Scope] = firstChannelOp(e.Scope.Func)
+		} else if op := channelOps[e.Scope]; op != nil && op.Pos() <= e.Node.Pos() || mayKeepLock(e) {
+			guarded[e.Test] = true
 		}
-		if !r.runsLocked(s) && s.test.nearest(func(t *test) bool { return guarded[t] }) == nil {
-			steps = append(steps, s)
+		if !runsLocked(e) && e.Test.Nearest(func(t *model.T) bool { return guarded[t] }) == nil {
+			events = append(events, e)
 		}
 	}
-	return steps
+	return events
 }
 
 // firstChannelOp returns the first send or receive in fn whose channel may be a
@@ -50,25 +50,25 @@ func isChannelOp(node ast.Node) bool {
 	return isSend
 }
 
-func (r *run) mayKeepLock(s *step) bool {
-	if s.Op != model.Call {
+func mayKeepLock(e *model.Event) bool {
+	if e.Op != model.Call {
 		return false
 	}
-	if call, ok := s.Node.(*ast.CallExpr); ok && isPlainFunc(r.info.TypeOf(call)) {
+	if call, ok := e.Node.(*ast.CallExpr); ok && isPlainFunc(e.Scope.Pkg.Info.TypeOf(call)) {
 		return true // The result may be what unlocks.
 	}
 	// One hook may lock for another to unlock.
-	return s.Callee != nil &&
-		(locking.MatchString(s.Callee.Name()) || s.Callee.Name() == "Lock" && s.Scope.Body().Kind == model.Hook)
+	return e.Callee != nil &&
+		(locking.MatchString(e.Callee.Name()) || e.Callee.Name() == "Lock" && e.Scope.Body().Kind == model.Hook)
 }
 
-// runsLocked reports whether s holds a mutex, is in a function that was
+// runsLocked reports whether e holds a mutex, is in a function that was
 // registered under one, or is in one that unknown code may call under one.
-func (r *run) runsLocked(s *step) bool {
-	for scope := range s.Scope.Outward() {
-		if cause := r.entered[scope].cause; scope.Kind == model.Stored || cause != nil && cause.Locked {
+func runsLocked(e *model.Event) bool {
+	for scope := range e.Scope.Outward() {
+		if cause := scope.Cause; scope.Kind == model.Stored || cause != nil && cause.Locked {
 			return true
 		}
 	}
-	return s.Locked
+	return e.Locked
 }

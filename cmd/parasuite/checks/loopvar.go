@@ -19,9 +19,9 @@ var loopVar = suiteAnalyzer("loopvar", `report loop variables in parallel subtes
 In a file whose language version is below 1.22, all turns of a loop share its
 variables, and the loop has ended by the time a parallel subtest resumes.`, checkLoopVar)
 
-func checkLoopVar(p *pass, r *run) {
-	for _, t := range r.tests {
-		if lit := t.callback(); lit != nil && t.pause != nil && p.sharesLoopVars(lit) {
+func checkLoopVar(p *pass, r *model.Run) {
+	for _, t := range r.Tests {
+		if lit := t.Callback(); lit != nil && t.Pause != nil && p.sharesLoopVars(lit) {
 			at := p.cursor(lit)
 			for loop := range at.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
 				if function(loop) == function(at) {
@@ -38,9 +38,9 @@ func (p *pass) sharesLoopVars(node ast.Node) bool {
 }
 
 // checkLoop reports the first late use that t makes of each variable of loop.
-func (p *pass) checkLoop(r *run, t *test, loop inspector.Cursor) {
+func (p *pass) checkLoop(r *model.Run, t *model.T, loop inspector.Cursor) {
 	scope, seen := p.scope(loop.Node().Pos()), map[*types.Var]bool{}
-	for id := range all[*ast.Ident](t.callback()) {
+	for id := range model.All[*ast.Ident](t.Callback()) {
 		if v := p.variable(id); v != nil && v.Parent() == scope && !seen[v] && p.changesIn(loop, v) && runsAfterPause(r, t, id) {
 			seen[v] = true
 			p.report(id, p.copyInLoop(v, loop),
@@ -55,18 +55,18 @@ func (p *pass) changesIn(loop inspector.Cursor, v *types.Var) bool {
 }
 
 // runsAfterPause reports whether t has paused when it comes to node, in its callback.
-func runsAfterPause(r *run, t *test, node ast.Node) bool {
-	if hook := t.pause.Scope.Body(); hook.Kind == model.Hook && hook.Instance == t.instance {
+func runsAfterPause(r *model.Run, t *model.T, node ast.Node) bool {
+	if hook := t.Pause.Scope.Body(); hook.Kind == model.Hook && hook.Instance == t.Instance {
 		return true
 	}
-	return node.Pos() > t.pause.site().End() || slices.ContainsFunc(r.steps, func(s *step) bool {
-		return s.Op == model.Enter && s.isPutOffPast(t.pause) && isInLiteral(node, s.Node)
+	return node.Pos() > t.Pause.Site().End() || slices.ContainsFunc(r.Events, func(e *model.Event) bool {
+		return e.Op == model.Enter && e.IsPutOffPast(t.Pause) && isInLiteral(node, e.Node)
 	})
 }
 
 func isInLiteral(node, call ast.Node) bool {
-	lit := first[*ast.FuncLit](call)
-	return lit != nil && contains(lit, node)
+	lit := model.First[*ast.FuncLit](call)
+	return lit != nil && model.Contains(lit, node)
 }
 
 func (p *pass) copyInLoop(v *types.Var, loop inspector.Cursor) fix {

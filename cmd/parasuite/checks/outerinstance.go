@@ -4,7 +4,7 @@ import "github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 
 var outerInstance = suiteAnalyzer("outerinstance", `report subtests that act through the enclosing test
 
-In a callback of s.Run, the outer s still belongs to the enclosing test. That
+In a callback of s.Run, the outer e still belongs to the enclosing test. That
 test gets the failures and the log lines, and Go cannot stop or pause it from
 there. A subtest of s.T().Run has no instance, so only stopping is reported.`, checkOuterInstance)
 
@@ -16,40 +16,40 @@ const (
 	nests   = "nests under"
 )
 
-func checkOuterInstance(p *pass, r *run) {
-	found := map[*test][]*step{}
-	for _, s := range r.steps {
-		if isThroughOuter(s) && effectOf(s) != "" && (!s.test.plain || effectOf(s) == stops) && !p.isRebound(s.operand()) {
-			found[s.test] = append(found[s.test], s)
+func checkOuterInstance(p *pass, r *model.Run) {
+	found := map[*model.T][]*model.Event{}
+	for _, e := range r.Events {
+		if isThroughOuter(e) && effectOf(e) != "" && (!e.Test.IsPlain() || effectOf(e) == stops) && !p.isRebound(e.Operand()) {
+			found[e.Test] = append(found[e.Test], e)
 		}
 	}
-	for _, t := range r.tests {
-		for _, s := range found[t] {
+	for _, t := range r.Tests {
+		for _, e := range found[t] {
 			const format = "%s %s the enclosing test, not this subtest: use the subtest's own %s"
-			if t.plain {
-				p.blame(s, s.Node, p.useOwnT(s), format, calleeText(s.Node), effectOf(s), "*testing.T")
+			if t.IsPlain() {
+				p.blame(e, e.Node, p.useOwnT(e), format, calleeText(e.Node), effectOf(e), "*testing.T")
 			} else {
-				p.blame(s, s.Node, p.useOwnInstance(r, s, found[t]), format, calleeText(s.Node), effectOf(s), "instance")
+				p.blame(e, e.Node, p.useOwnInstance(r, e, found[t]), format, calleeText(e.Node), effectOf(e), "instance")
 			}
 		}
 	}
 }
 
-// isThroughOuter reports whether s uses an ancestor's instance or T, and
+// isThroughOuter reports whether e uses an ancestor's instance or T, and
 // without saying so by a call of Parent.
-func isThroughOuter(s *step) bool {
-	return s.test.start != nil && s.target != nil && s.target != s.test && s.test.within(s.target) && !s.ViaParent
+func isThroughOuter(e *model.Event) bool {
+	return e.Test.Start != nil && e.Target != nil && e.Target != e.Test && e.Test.Within(e.Target) && !e.ViaParent
 }
 
-// effectOf says what s does to its target, or returns "".
-func effectOf(s *step) string {
-	if s.Op == model.Call && s.On == model.OnAssertions || s.Op == model.Hand && s.On == model.OnT && model.IsAssertion(s.Callee) {
-		if model.PathOf(s.Callee) == model.RequirePath || s.Callee.Name() == "FailNow" || s.Callee.Name() == "FailNowf" {
+// effectOf says what e does to its target, or returns "".
+func effectOf(e *model.Event) string {
+	if e.Op == model.Call && e.On == model.OnAssertions || e.Op == model.Hand && e.On == model.OnT && model.IsAssertion(e.Callee) {
+		if model.PathOf(e.Callee) == model.RequirePath || e.Callee.Name() == "FailNow" || e.Callee.Name() == "FailNowf" {
 			return stops
 		}
 		return reports
 	}
-	switch s.method(model.OnSuite, model.OnT, model.OnPlainT) {
+	switch e.LibraryMethod(model.OnSuite, model.OnT, model.OnPlainT) {
 	case "Fatal", "Fatalf", "FailNow", "Skip", "Skipf", "SkipNow":
 		return stops
 	case "Error", "Errorf", "Fail", "Log", "Logf":

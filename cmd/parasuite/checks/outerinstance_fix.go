@@ -2,25 +2,25 @@ package checks
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/edit"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// useOwnInstance makes s, one of the findings in its subtest, go through the
+// useOwnInstance makes e, one of the findings in its subtest, go through the
 // parameter of the callback.
-func (p *pass) useOwnInstance(r *run, s *step, findings []*step) fix {
-	outer := p.outerName(r, s)
+func (p *pass) useOwnInstance(r *model.Run, e *model.Event, findings []*model.Event) fix {
+	outer := p.outerName(r, e)
 	if outer == nil {
 		return nil
 	}
 	const title = "Use the subtest's own instance"
-	lit := s.test.callback()
+	lit := e.Test.Callback()
 	switch own := p.signature(lit).Params().At(0); {
 	case p.lookup(own.Name(), outer.Pos()) == own:
 		return newFix(title, replace(outer, own.Name()))
@@ -34,19 +34,19 @@ func (p *pass) useOwnInstance(r *run, s *step, findings []*step) fix {
 	return nil
 }
 
-// outerName returns the name of the outer instance in the site of s. It is nil
+// outerName returns the name of the outer instance in the site of e. It is nil
 // unless the subtest's own instance can stand in for it.
-func (p *pass) outerName(r *run, s *step) *ast.Ident {
-	lit, site := s.test.callback(), s.site()
-	if lit == nil || !contains(lit, site) || dependsOnOuter(r, s) {
+func (p *pass) outerName(r *model.Run, e *model.Event) *ast.Ident {
+	lit, site := e.Test.Callback(), e.Site()
+	if lit == nil || !model.Contains(lit, site) || dependsOnOuter(r, e) {
 		return nil
 	}
-	for _, e := range operands(site) {
+	for _, operand := range operands(site) {
 		// Another kind of variable might be left without a use.
-		v := p.variable(chainRoot(e))
+		v := p.variable(chainRoot(operand))
 		if v != nil && v.Pos() < lit.Pos() && (v.Kind() == types.RecvVar || v.Kind() == types.ParamVar) &&
 			types.Identical(v.Type(), p.signature(lit).Params().At(0).Type()) {
-			return chainRoot(e).(*ast.Ident)
+			return chainRoot(operand).(*ast.Ident)
 		}
 	}
 	return nil
@@ -54,7 +54,7 @@ func (p *pass) outerName(r *run, s *step) *ast.Ident {
 
 // operands returns the receiver and the first argument of a call, where it has them.
 func operands(node ast.Node) (list []ast.Expr) {
-	if x := receiver(node); x != nil {
+	if x := model.Receiver(node); x != nil {
 		list = append(list, x)
 	}
 	if call, ok := node.(*ast.CallExpr); ok && len(call.Args) > 0 {
@@ -65,52 +65,52 @@ func operands(node ast.Node) (list []ast.Expr) {
 
 // chainRoot returns s if e is s, s.T(), s.Assert() or s.Require().
 func chainRoot(e ast.Expr) ast.Expr {
-	if x := receiver(e); x != nil && slices.Contains([]string{"T", "Assert", "Require"}, e.(*ast.CallExpr).Fun.(*ast.SelectorExpr).Sel.Name) {
+	if x := model.Receiver(e); x != nil && slices.Contains([]string{"T", "Assert", "Require"}, e.(*ast.CallExpr).Fun.(*ast.SelectorExpr).Sel.Name) {
 		return x
 	}
 	return e
 }
 
-// dependsOnOuter reports whether the site of s would do more on the subtest's
+// dependsOnOuter reports whether the site of e would do more on the subtest's
 // own instance than report to another test.
-func dependsOnOuter(r *run, s *step) bool {
-	if s.helper() == nil && effectOf(s) != nests {
+func dependsOnOuter(r *model.Run, e *model.Event) bool {
+	if e.Helper() == nil && effectOf(e) != nests {
 		return false
 	}
-	return slices.ContainsFunc(r.steps, func(other *step) bool {
-		if other.test != s.test {
+	return slices.ContainsFunc(r.Events, func(other *model.Event) bool {
+		if other.Test != e.Test {
 			// A subtest that the site starts would get another parent.
-			return other.ViaParent && other.test.within(s.test)
+			return other.ViaParent && other.Test.Within(e.Test)
 		}
-		return other.helper() != nil && other.site() == s.site() && isTiedToInstance(other)
+		return other.Helper() != nil && other.Site() == e.Site() && isTiedToInstance(other)
 	})
 }
 
-// isTiedToInstance reports whether s uses the fields of its instance, or
+// isTiedToInstance reports whether e uses the fields of its instance, or
 // something that lasts as long as its test.
-func isTiedToInstance(s *step) bool {
-	switch name := s.method(model.OnSuite, model.OnT); {
-	case s.On == model.OnField, s.Op == model.Escape, s.ViaParent:
+func isTiedToInstance(e *model.Event) bool {
+	switch name := e.LibraryMethod(model.OnSuite, model.OnT); {
+	case e.On == model.OnField, e.Op == model.Escape, e.ViaParent:
 		return true
-	case s.Op == model.Hand:
-		return s.On == model.OnT && !model.IsAssertion(s.Callee)
+	case e.Op == model.Hand:
+		return e.On == model.OnT && !model.IsAssertion(e.Callee)
 	default:
-		return effectOf(s) == "" && !slices.Contains([]string{"", "T", "G", "Assert", "Require", "Helper"}, name)
+		return effectOf(e) == "" && !slices.Contains([]string{"", "T", "G", "Assert", "Require", "Helper"}, name)
 	}
 }
 
 // mayHide reports whether a parameter of the callback of findings may take the
 // name of v: they are all that it does with v, and their fixes need no other name.
-func (p *pass) mayHide(r *run, findings []*step, v *types.Var) bool {
-	lit, fixed := findings[0].test.callback(), map[*ast.Ident]bool{}
-	for _, s := range findings {
-		id := p.outerName(r, s)
+func (p *pass) mayHide(r *model.Run, findings []*model.Event, v *types.Var) bool {
+	lit, fixed := findings[0].Test.Callback(), map[*ast.Ident]bool{}
+	for _, e := range findings {
+		id := p.outerName(r, e)
 		if id != nil && p.variable(id) != v {
 			return false
 		}
 		fixed[id] = true
 	}
-	return !p.declares(lit.Body, v.Name()) && !has(lit, func(id *ast.Ident) bool { return p.variable(id) == v && !fixed[id] })
+	return !p.declares(lit.Body, v.Name()) && !model.Has(lit, func(id *ast.Ident) bool { return p.variable(id) == v && !fixed[id] })
 }
 
 func nameParameter(lit *ast.FuncLit, name string) analysis.TextEdit {
@@ -118,17 +118,17 @@ func nameParameter(lit *ast.FuncLit, name string) analysis.TextEdit {
 	return analysis.TextEdit{Pos: param.Pos(), End: param.Type.Pos(), NewText: []byte(name + " ")}
 }
 
-// useOwnT makes s, which stops a plain subtest's parent, use the parameter of the callback.
-func (p *pass) useOwnT(s *step) fix {
-	lit := s.test.callback()
-	if lit == nil || s.site() != s.Node || s.operand() == nil {
+// useOwnT makes e, which stops a plain subtest's parent, use the parameter of the callback.
+func (p *pass) useOwnT(e *model.Event) fix {
+	lit := e.Test.Callback()
+	if lit == nil || e.Site() != e.Node || e.Operand() == nil {
 		return nil
 	}
-	outer, t := s.operand(), p.signature(lit).Params().At(0)
+	outer, t := e.Operand(), p.signature(lit).Params().At(0)
 	if v := p.variable(chainRoot(outer)); v == nil || v.Kind() == types.LocalVar || p.lookup(t.Name(), outer.Pos()) != t {
 		return nil
 	}
-	if s.On == model.OnAssertions {
+	if e.On == model.OnAssertions {
 		return p.useNewAssertions(outer, t.Name())
 	}
 	return newFix("Use the subtest's own T", replace(outer, t.Name()))
@@ -146,23 +146,5 @@ func (p *pass) useNewAssertions(outer ast.Expr, t string) fix {
 	if p.lookup("require", outer.Pos()) != nil {
 		return nil
 	}
-	return newFix(title, p.addImport(file, model.RequirePath), replace(outer, "require.New("+t+")"))
-}
-
-// addImport adds path to the first list of imports in file that has a line for
-// each, or else in a declaration of its own.
-func (p *pass) addImport(file *ast.File, path string) analysis.TextEdit {
-	pos, text := file.Name.End(), "\nimport "+strconv.Quote(path)
-	for _, decl := range file.Decls {
-		decl, ok := decl.(*ast.GenDecl)
-		if !ok || decl.Tok != token.IMPORT || len(decl.Specs) == 0 {
-			break
-		}
-		if decl.Rparen.IsValid() && p.line(decl.Specs[len(decl.Specs)-1].End()) < p.line(decl.Rparen) {
-			pos, text = decl.Rparen, strconv.Quote(path)+"\n"
-			break
-		}
-		pos = decl.End()
-	}
-	return analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(text)}
+	return newFix(title, append(edit.AddImports(p.Fset, file, strconv.Quote(model.RequirePath)), replace(outer, "require.New("+t+")"))...)
 }

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
 // A pass is one check at work on one package.
@@ -42,11 +44,11 @@ func (p *pass) report(node ast.Node, fix fix, format string, args ...any) {
 	p.found = append(p.found, d)
 }
 
-// blame reports node, which belongs to s. If a helper holds it, the finding
+// blame reports node, which belongs to e. If a helper holds it, the finding
 // goes to the call of the helper, whose other callers may be in the right.
-func (p *pass) blame(s *step, node ast.Node, fix fix, format string, args ...any) {
+func (p *pass) blame(e *model.Event, node ast.Node, fix fix, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
-	if site := s.site(); site != s.Node {
+	if site := e.Site(); site != e.Node {
 		at := p.Fset.Position(node.Pos())
 		message += fmt.Sprintf(" (%s:%d, reached through %s)", filepath.Base(at.Filename), at.Line, calleeText(site))
 		node = site

@@ -12,35 +12,35 @@ var rawParallel = suiteAnalyzer("rawparallel", `report s.T().Parallel() in a sui
 
 Limits, timeouts and Options.Serial see a pause only if s.Parallel makes it.`, checkRawParallel)
 
-func checkRawParallel(p *pass, r *run) {
+func checkRawParallel(p *pass, r *model.Run) {
 	const format = "%s cannot see a pause made by %s: call Parallel on the suite"
 	control := controlOf(r)
-	for _, s := range r.steps {
+	for _, e := range r.Events {
 		switch {
-		case control == "" || s.method(model.OnT) != "Parallel":
-		case clashesWithAcquire(s):
-			p.report(s.Node, nil, format+", and Acquire only after it in the same test", control, calleeText(s.Node))
+		case control == "" || e.LibraryMethod(model.OnT) != "Parallel":
+		case clashesWithAcquire(e):
+			p.report(e.Node, nil, format+", and Acquire only after it in the same test", control, calleeText(e.Node))
 		default:
-			p.report(s.Node, p.parallelOnSuite(s.Node), format, control, calleeText(s.Node))
+			p.report(e.Node, p.parallelOnSuite(e.Node), format, control, calleeText(e.Node))
 		}
 	}
 }
 
-// clashesWithAcquire reports whether the library would refuse to pause at s,
+// clashesWithAcquire reports whether the library would refuse to pause at e,
 // in a holder, or would then refuse an ancestor's Acquire.
-func clashesWithAcquire(s *step) bool {
-	if own := s.target.acquire; own != nil && own.index < s.index {
+func clashesWithAcquire(e *model.Event) bool {
+	if own := e.Target.Acquire; own != nil && own.Index < e.Index {
 		return true
 	}
-	return s.target.parent.nearest(func(t *test) bool { return t.acquire != nil && t.acquire.index > s.index }) != nil
+	return e.Target.Parent.Nearest(func(t *model.T) bool { return t.Acquire != nil && t.Acquire.Index > e.Index }) != nil
 }
 
 // controlOf names something in r that needs to see pauses, or returns "".
-func controlOf(r *run) string {
+func controlOf(r *model.Run) string {
 	switch {
-	case r.options.Method != nil:
+	case r.Options.Method != nil:
 		return "SuiteOptions"
-	case slices.ContainsFunc(r.tests, (*test).isHolder):
+	case slices.ContainsFunc(r.Tests, (*model.T).IsHolder):
 		return "Acquire"
 	}
 	return ""
@@ -51,5 +51,5 @@ func (p *pass) parallelOnSuite(call ast.Node) fix {
 	if s == nil || !p.hasLibraryMethod(p.TypesInfo.TypeOf(s), "Parallel") {
 		return nil
 	}
-	return newFix("Call Parallel on the suite", replace(receiver(call), types.ExprString(s)))
+	return newFix("Call Parallel on the suite", replace(model.Receiver(call), types.ExprString(s)))
 }

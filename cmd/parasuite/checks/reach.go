@@ -55,5 +55,5 @@ func (p *pass) startsSubtest(call *ast.CallExpr) bool {
 // of package testing, with one of the names.
 func isLibraryFunc(obj types.Object, names ...string) bool {
 	_, isFunc := obj.(*types.Func)
-	return isFunc && slices.Contains(names, obj.Name()) && isLibrary(obj)
+	return isFunc && slices.Contains(names, obj.Name()) && model.IsLibrary(obj)
 }

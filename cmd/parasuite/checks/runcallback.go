@@ -22,7 +22,7 @@ func checkRunCallback(p *pass) {
 		if len(call.Args) != 2 || !p.calls(call, "(*"+string(model.Parasuite)+".Basic).Run") {
 			continue
 		}
-		self, callback := receiver(call), call.Args[1]
+		self, callback := model.Receiver(call), call.Args[1]
 		if self != nil && p.isRefused(p.TypesInfo.TypeOf(callback), p.TypesInfo.TypeOf(self)) {
 			var fix fix
 			if movable[callback] {
@@ -61,8 +61,8 @@ func (p *pass) mayShareInstance(part, self types.Type) bool {
 	if model.IsReference(part) {
 		return false
 	}
-	return embeds(part, self) || embeds(self, part) && embedsBasic(part) || slices.ContainsFunc(p.runs, func(r *run) bool {
-		return embedsBasic(part) && embeds(r.suite.Obj.Type(), part) && embeds(r.suite.Obj.Type(), self)
+	return embeds(part, self) || embeds(self, part) && embedsBasic(part) || slices.ContainsFunc(p.runs, func(r *model.Run) bool {
+		return embedsBasic(part) && embeds(r.Suite.Obj.Type(), part) && embeds(r.Suite.Obj.Type(), self)
 	})
 }
 
@@ -106,11 +106,11 @@ func (p *pass) typeText(t types.Type) string {
 func (p *pass) movableClosures() map[ast.Node]bool {
 	movable := map[ast.Node]bool{}
 	for _, r := range p.runs {
-		for _, s := range r.steps {
-			if _, known := movable[s.Node]; !known && s.Op == model.Enter && s.Scope.Kind == model.Stored {
-				movable[s.Node] = true
+		for _, e := range r.Events {
+			if _, known := movable[e.Node]; !known && e.Op == model.Enter && e.Scope.Kind == model.Stored {
+				movable[e.Node] = true
 			}
-			for scope := s.Scope.In(model.Stored); scope != nil && setsField(s); scope = scope.Parent.In(model.Stored) {
+			for scope := e.Scope.In(model.Stored); scope != nil && setsField(e); scope = scope.Parent.In(model.Stored) {
 				movable[scope.Site] = false
 			}
 		}

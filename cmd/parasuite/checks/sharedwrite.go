@@ -15,38 +15,38 @@ var sharedWrite = suiteAnalyzer("sharedwrite", `report unlocked writes to what p
 They share G, package variables, the fields of their parent and, with
 Options.Inherit, the maps and pointers that they inherit.`, checkSharedWrite)
 
-func checkSharedWrite(p *pass, r *run) {
+func checkSharedWrite(p *pass, r *model.Run) {
 	set := setFields(r)
-	for _, s := range unguarded(r) {
-		if s.Op != model.Write && s.Op != model.Update && s.Op != model.Mutate || r.isSelective(s) {
+	for _, e := range unguarded(r) {
+		if e.Op != model.Write && e.Op != model.Update && e.Op != model.Mutate || isSelective(e) {
 			continue
 		}
-		if t := s.parallelBelow(ownerOf(r, s, set)); t != nil {
-			if place := p.writtenPlace(s); place != nil && !p.isRebound(place) {
-				p.blame(s, place, nil, "%s is shared, so this write races with other parallel tests: hold a lock, or %s",
-					types.ExprString(place), t.howToSerialize(s))
+		if t := e.ParallelBelow(ownerOf(r, e, set)); t != nil {
+			if place := p.writtenPlace(e); place != nil && !p.isRebound(place) {
+				p.blame(e, place, nil, "%s is shared, so this write races with other parallel tests: hold a lock, or %s",
+					types.ExprString(place), howToSerialize(t, e))
 			}
 		}
 	}
 }
 
-// ownerOf returns the test whose descendants share what s writes.
-func ownerOf(r *run, s *step, set fieldSet) *test {
-	if s.On != model.OnField {
-		return r.tests[0]
+// ownerOf returns the test whose descendants share what e writes.
+func ownerOf(r *model.Run, e *model.Event, set fieldSet) *model.T {
+	if e.On != model.OnField {
+		return r.Tests[0]
 	}
-	if s.Op == model.Mutate && r.options.Known && r.options.Inherit {
-		if t := s.target.nearest(func(t *test) bool { return set.has(t, s.Var) }); t != nil {
+	if e.Op == model.Mutate && r.Options.Known && r.Options.Inherit {
+		if t := e.Target.Nearest(func(t *model.T) bool { return set.has(t, e.Var) }); t != nil {
 			return t
 		}
 	}
-	return s.target
+	return e.Target
 }
 
-// writtenPlace returns the expression that s assigns to, or the map that it
+// writtenPlace returns the expression that e assigns to, or the map that it
 // deletes from. It is nil if each test may have a place of its own there.
-func (p *pass) writtenPlace(s *step) ast.Expr {
-	c := p.cursor(s.Node)
+func (p *pass) writtenPlace(e *model.Event) ast.Expr {
+	c := p.cursor(e.Node)
 	for isOperand(c) {
 		c = c.Parent()
 	}
@@ -54,7 +54,7 @@ func (p *pass) writtenPlace(s *step) ast.Expr {
 	if index, ok := place.(*ast.IndexExpr); ok && isMap(p.TypesInfo.TypeOf(index.X)) {
 		place = index.X
 	}
-	if !p.leadsTo(place, s.Var) || !isTarget(c) && !isEmptied(c) {
+	if !p.leadsTo(place, e.Var) || !isTarget(c) && !isEmptied(c) {
 		return nil
 	}
 	return c.Node().(ast.Expr)

@@ -17,56 +17,56 @@ var zeroField = suiteAnalyzer("zerofield", `report reads of a field that is only
 Without Options.Inherit, a test does not start with what SetupSuite set on the
 suite's struct, nor a subtest with what its test set.`, checkZeroField)
 
-func checkZeroField(p *pass, r *run) {
-	if !r.options.Known || r.options.Inherit {
+func checkZeroField(p *pass, r *model.Run) {
+	if !r.Options.Known || r.Options.Inherit {
 		return
 	}
 	reads := p.zeroReads(r)
 	expected := fieldSet{}
 	for _, read := range reads {
 		if p.expectsZero(p.cursor(read.Node)) {
-			expected[field{read.target, read.Var}] = true
+			expected[field{read.Target, read.Var}] = true
 		}
 	}
 	for _, read := range reads {
-		if !expected.has(read.target, read.Var) && !p.isSetOutOfSight(read.Var) {
-			p.report(read.Node, nil, "%s is zero here: %s", fieldText(read.step), read.advice(r.suite))
+		if !expected.has(read.Target, read.Var) && !p.isSetOutOfSight(read.Var) {
+			p.report(read.Node, nil, "%s is zero here: %s", fieldText(read.Event), read.advice(r.Suite))
 		}
 	}
 }
 
 // A zeroRead reads a field that an ancestor has set, but its own test never sets.
 type zeroRead struct {
-	*step
-	setter *test
+	*model.Event
+	setter *model.T
 }
 
-func (p *pass) zeroReads(r *run) (reads []zeroRead) {
+func (p *pass) zeroReads(r *model.Run) (reads []zeroRead) {
 	set, assigned := setFields(r), fieldSet{}
 	byLevel := set.byLevel()
-	for _, s := range r.steps {
-		if s.On == model.OnField && (s.Op == model.Write || s.Op == model.Update) && !p.isZero(s.Value) && !mayPrecedeRun(r, s) {
-			assigned[field{s.target, s.Var}] = true
+	for _, e := range r.Events {
+		if e.On == model.OnField && (e.Op == model.Write || e.Op == model.Update) && !p.isZero(e.Value) && !mayPrecedeRun(r, e) {
+			assigned[field{e.Target, e.Var}] = true
 		}
-		if s.On == model.OnField && s.Op == model.Read && !set.has(s.target, s.Var) && !mayBeForOthers(s, byLevel) {
-			if t := s.target.nearest(func(t *test) bool { return assigned.has(t, s.Var) }); t != nil {
-				reads = append(reads, zeroRead{s, t})
+		if e.On == model.OnField && e.Op == model.Read && !set.has(e.Target, e.Var) && !mayBeForOthers(e, byLevel) {
+			if t := e.Target.Nearest(func(t *model.T) bool { return assigned.has(t, e.Var) }); t != nil {
+				reads = append(reads, zeroRead{e, t})
 			}
 		}
 	}
 	return reads
 }
 
-// mayBeForOthers reports whether s is in a hook or a helper, and reads a field
+// mayBeForOthers reports whether e is in a hook or a helper, and reads a field
 // that other tests of its level do set.
-func mayBeForOthers(s *step, set map[levelField]bool) bool {
-	isShared := s.Scope.Body().Kind == model.Hook || s.helper() != nil
-	return isShared && set[levelField{s.Instance.Level, s.Var}]
+func mayBeForOthers(e *model.Event, set map[levelField]bool) bool {
+	isShared := e.Scope.Body().Kind == model.Hook || e.Helper() != nil
+	return isShared && set[levelField{e.Instance.Level, e.Var}]
 }
 
 func (z zeroRead) advice(s *model.Suite) string {
 	cause, remedy := "the enclosing test sets it on its own instance", "reach it through Parent()"
-	if z.setter.parent == nil {
+	if z.setter.Parent == nil {
 		cause, remedy = "SetupSuite sets it on another instance", "keep it in G"
 	}
 	if s.Basic {
@@ -75,12 +75,12 @@ func (z zeroRead) advice(s *model.Suite) string {
 	return cause + "; " + remedy + ", or set Options.Inherit"
 }
 
-// mayPrecedeRun reports whether s is in a helper that may also have filled the
+// mayPrecedeRun reports whether e is in a helper that may also have filled the
 // value that is passed to Run.
-func mayPrecedeRun(r *run, s *step) bool {
-	return s.helper() != nil && slices.ContainsFunc(r.suite.Entries, func(e *model.Entry) bool {
-		_, isLiteral := e.Value.(*ast.UnaryExpr)
-		return e.Value != nil && !isLiteral && calleeText(e.Value) != "new"
+func mayPrecedeRun(r *model.Run, e *model.Event) bool {
+	return e.Helper() != nil && slices.ContainsFunc(r.Suite.Entries, func(entry *model.Entry) bool {
+		_, isLiteral := entry.Value.(*ast.UnaryExpr)
+		return entry.Value != nil && !isLiteral && calleeText(entry.Value) != "new"
 	})
 }
 
@@ -116,10 +116,10 @@ func (p *pass) isZero(e ast.Expr) bool {
 	return tv.IsNil() || tv.Value != nil && slices.Contains([]string{"0", `""`, "false"}, tv.Value.String())
 }
 
-// fieldText spells out the field of s, which the code leaves out if it is embedded.
-func fieldText(s *step) string {
-	if sel, ok := s.Node.(*ast.SelectorExpr); ok {
-		return types.ExprString(sel.X) + "." + s.Var.Name()
+// fieldText spells out the field of e, which the code leaves out if it is embedded.
+func fieldText(e *model.Event) string {
+	if sel, ok := e.Node.(*ast.SelectorExpr); ok {
+		return types.ExprString(sel.X) + "." + e.Var.Name()
 	}
-	return s.Var.Name()
+	return e.Var.Name()
 }

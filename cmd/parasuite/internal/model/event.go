@@ -3,7 +3,6 @@ package model
 import (
 	"go/ast"
 	"go/types"
-	"iter"
 )
 
 // An Op is what an [Event] does.
@@ -57,6 +56,10 @@ type Event struct {
 	Instance  *Instance
 	ViaParent bool
 
+	Index  int // in the trace
+	Test   *T  // the test that runs it
+	Target *T  // the test whose instance or T it goes through, if any
+
 	Scope    *Scope
 	Block    *Block
 	Locked   bool // a mutex is held, or a sync.Once is running
@@ -73,6 +76,41 @@ func (e *Event) Method(targets ...Target) string {
 		}
 	}
 	return ""
+}
+
+// LibraryMethod is like Method, but only for the methods of the library and of
+// testing.T: a base in another package may have its own.
+func (e *Event) LibraryMethod(targets ...Target) string {
+	if name := e.Method(targets...); name != "" && IsLibrary(e.Callee) {
+		return name
+	}
+	return ""
+}
+
+// Operand returns the expression through which e, a Call or a Hand, reaches its target.
+func (e *Event) Operand() ast.Expr {
+	if e.Op == Hand {
+		return e.Value
+	}
+	return Receiver(e.Node)
+}
+
+// Helper returns the outermost helper that e is in, or nil if e is in the code
+// of the hook, test, subtest or cleanup itself.
+func (e *Event) Helper() (helper *Scope) {
+	own, node := e.Scope.ownCode(), e.Node
+	for scope := e.Scope; !Contains(own, node); scope = scope.Parent {
+		helper, node = scope, scope.Site
+	}
+	return helper
+}
+
+// Site returns the node of e or, if that is in a helper, what leads to it.
+func (e *Event) Site() ast.Node {
+	if helper := e.Helper(); helper != nil {
+		return helper.Site
+	}
+	return e.Node
 }
 
 // A Level is a depth in the tree of tests.
@@ -101,80 +139,3 @@ func (i *Instance) Within(outer *Instance) bool {
 	}
 	return i != nil
 }
-
-// A Block is code that may be passed over or, if it is a loop, repeated. An
-// event has happened by the time of every later event within its block.
-type Block struct {
-	Parent *Block
-	Loop   bool
-}
-
-// Within reports whether b is outer or is nested in it.
-func (b *Block) Within(outer *Block) bool {
-	for b != nil && b != outer {
-		b = b.Parent
-	}
-	return b != nil
-}
-
-// A Kind says how the code of a [Scope] comes to run.
-type Kind int
-
-// The kinds. The events of those from Deferred on are listed where the
-// function is made, but happen later.
-const (
-	Hook         Kind = iota + 1 // called by the library
-	Test                         // a test method
-	Outside                      // a function that the library does not call; not in [Program.Trace]
-	Subtest                      // the callback of s.Run or suite.Subtest
-	PlainSubtest                 // the callback of T.Run
-	Helper                       // a function or closure that is called on the spot
-	Deferred                     // the call in a defer statement
-	Cleanup                      // a function given to Cleanup
-	Goroutine                    // the call in a go statement, or a function given to s.Go
-	Stored                       // a closure or method value that others may call at any time
-)
-
-// A Scope is one run of a function.
-type Scope struct {
-	Kind     Kind
-	Name     string    // of the hook or test method
-	Site     ast.Node  // the call, statement or expression that leads here; nil for a hook or test
-	Func     ast.Node  // the *ast.FuncDecl or *ast.FuncLit that runs, if known
-	Slot     *Slot     // the variable through which Func was called, if any
-	Pkg      *Package  // holds the nodes of the scope's events, but Site is in Parent.Pkg
-	Parent   *Scope    // nil for a test, and for the hooks of a suite or test
-	Instance *Instance // that of the running test or subtest
-
-	result value // something of interest that Func may return
-}
-
-// Outward yields s and then the scopes around it.
-func (s *Scope) Outward() iter.Seq[*Scope] {
-	return func(yield func(*Scope) bool) {
-		for at := s; at != nil && yield(at); {
-			at = at.Parent
-		}
-	}
-}
-
-// Body returns the hook, test or subtest callback on whose behalf s runs.
-func (s *Scope) Body() *Scope {
-	for s.Parent != nil && s.Kind != Hook && s.Kind != Subtest {
-		s = s.Parent
-	}
-	return s
-}
-
-// In returns the innermost scope of the given kind between s and its Body.
-func (s *Scope) In(kind Kind) *Scope {
-	for body := s.Body(); s.Kind != kind; s = s.Parent {
-		if s == body {
-			return nil
-		}
-	}
-	return s
-}
-
-// InTeardown reports whether s runs on behalf of a hook that follows a body.
-func (s *Scope) InTeardown() bool { return HookNamed(s.Body().Name).Teardown }

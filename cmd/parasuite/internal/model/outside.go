@@ -23,7 +23,9 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 	}
 	w.skipped = false
 	w.suiteRun(top)
-	return slices.Concat(before, w.events, after)
+	events := slices.Concat(before, w.events, after)
+	p.arrange(s, events)
+	return events
 }
 
 func (w *walker) outsideRun(fn Func, top *Instance) {

@@ -38,14 +38,14 @@ func (w *walker) stmt(stmt ast.Stmt) {
 }
 
 func (w *walker) stmts(list []ast.Stmt) {
-	if slices.ContainsFunc(list, isLabeled) && slices.ContainsFunc(list, func(s ast.Stmt) bool { return contains(s, isGoto) }) {
+	if slices.ContainsFunc(list, isLabeled) && slices.ContainsFunc(list, func(s ast.Stmt) bool { return hasStmt(s, isGoto) }) {
 		w.unordered(list)
 		return
 	}
 	for _, stmt := range list {
 		skipped := w.skipped
 		w.stmt(stmt)
-		if w.skipped != skipped || contains(stmt, isReturn) {
+		if w.skipped != skipped || hasStmt(stmt, isReturn) {
 			w.block = &Block{Parent: w.block}
 		}
 	}
@@ -60,8 +60,8 @@ func (w *walker) unordered(list []ast.Stmt) {
 	})
 }
 
-// contains reports whether stmt has a matching statement, outside of closures.
-func contains(stmt ast.Stmt, match func(ast.Node) bool) (found bool) {
+// hasStmt reports whether stmt has a matching statement, outside of closures.
+func hasStmt(stmt ast.Stmt, match func(ast.Node) bool) (found bool) {
 	ast.Inspect(stmt, func(node ast.Node) bool {
 		_, isExpr := node.(ast.Expr)
 		found = found || match(node)

@@ -28,6 +28,11 @@ func LibraryOf(obj types.Object) Library {
 	return ""
 }
 
+// IsLibrary reports whether obj is declared by the library or package testing.
+func IsLibrary(obj types.Object) bool {
+	return LibraryOf(obj) == Parasuite || PathOf(obj) == "testing"
+}
+
 // PathOf returns the import path of the package that declares obj, if any.
 // The Callee or Var of an [Event] may be passed even if it is nil.
 func PathOf(obj types.Object) string {

@@ -54,35 +54,3 @@ func (w *walker) lookup(v *types.Var) value {
 	}
 	return value{}
 }
-
-// RootVar returns the variable x in an expression such as x, &x.f or *x.f[i].
-func RootVar(info *types.Info, e ast.Expr) *types.Var {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		v, _ := info.ObjectOf(e).(*types.Var)
-		return v
-	case *ast.SelectorExpr:
-		if info.Selections[e] == nil {
-			return RootVar(info, e.Sel)
-		}
-		return RootVar(info, e.X)
-	case *ast.IndexExpr:
-		return RootVar(info, e.X)
-	case *ast.StarExpr:
-		return RootVar(info, e.X)
-	case *ast.UnaryExpr:
-		return RootVar(info, e.X)
-	}
-	return nil
-}
-
-// AssignedBy returns the targets of node, if it is an assignment, ++ or --.
-func AssignedBy(node ast.Node) []ast.Expr {
-	switch node := node.(type) {
-	case *ast.AssignStmt:
-		return node.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{node.X}
-	}
-	return nil
-}

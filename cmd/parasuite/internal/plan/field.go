@@ -23,6 +23,13 @@ func (p *planner) planFields(s *Suite) *Reason {
 	})
 }
 
+// inheritIsSafe reports whether Inherit could copy s for each test and subtest
+// while nothing writes a field that is not in G.
+func (p *planner) inheritIsSafe(s *Suite) bool {
+	last := lastBelow(p.events(s))
+	return !slices.ContainsFunc(flows(p.events(s)), func(f *flow) bool { return !s.family.shares(f.field) && f.racesWithCopy(last) != nil })
+}
+
 // planField moves a field to G if there is an access that diverges without that.
 func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 	if reused := reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carried()) {

@@ -12,8 +12,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -22,6 +20,7 @@ import (
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit"
 )
 
 // importable lists the packages that a snippet may name.
@@ -46,6 +45,7 @@ func Parasuite(t testing.TB, snippet string) *load.Workspace {
 // check puts the imports on the snippet's first line, so that lines keep their numbers.
 func check(t testing.TB, library model.Library, snippet string) *load.Workspace {
 	t.Helper()
+	testkit.DependOnLibrary(t)
 	deps, err := loadDependencies()
 	if err != nil {
 		t.Fatal(err)
@@ -65,9 +65,8 @@ type dependencies struct {
 }
 
 var loadDependencies = sync.OnceValues(func() (*dependencies, error) {
-	_, here, _, _ := runtime.Caller(0)
 	deps := &dependencies{token.NewFileSet(), map[string]*types.Package{}}
-	cfg := &packages.Config{Mode: packages.NeedName | packages.NeedTypes, Fset: deps.fset, Dir: filepath.Join(here, "../../../../../..")}
+	cfg := &packages.Config{Mode: packages.NeedName | packages.NeedTypes, Fset: deps.fset, Dir: testkit.Path(".")}
 	pkgs, err := packages.Load(cfg, append([]string{string(model.Testify), string(model.Parasuite)}, importable...)...)
 	for _, pkg := range pkgs {
 		deps.byPath[pkg.PkgPath] = pkg.Types

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -13,49 +12,11 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-func contains(outer, inner ast.Node) bool {
-	return outer.Pos() <= inner.Pos() && inner.End() <= outer.End()
-}
-
-// all yields the nodes of type N in the tree at root.
-func all[N ast.Node](root ast.Node) iter.Seq[N] {
-	return func(yield func(N) bool) {
-		for node := range ast.Preorder(root) {
-			if n, ok := node.(N); ok && !yield(n) {
-				return
-			}
-		}
-	}
-}
-
-// has reports whether match accepts a node of type N in the tree at root.
-func has[N ast.Node](root ast.Node, match func(N) bool) bool {
-	for n := range all[N](root) {
-		if match(n) {
-			return true
-		}
-	}
-	return false
-}
-
-// mentions reports whether the tree at root has one of the identifiers.
-func mentions(root ast.Node, names ...string) bool {
-	return has(root, func(id *ast.Ident) bool { return slices.Contains(names, id.Name) })
-}
-
-// first returns the first node of type N in the tree at root, or nil.
-func first[N ast.Node](root ast.Node) (none N) {
-	for n := range all[N](root) {
-		return n
-	}
-	return none
-}
-
 // cursor finds a node of the package. It looks in one file only, since FindNode
 // takes time in proportion to the code that it searches.
 func (p *pass) cursor(node ast.Node) (found inspector.Cursor) {
 	for file := range p.root.Children() {
-		if contains(file.Node(), node) {
+		if model.Contains(file.Node(), node) {
 			found, _ = file.FindNode(node)
 		}
 	}
@@ -141,21 +102,11 @@ func isTarget(name inspector.Cursor) bool {
 	return false
 }
 
-// receiver returns x if node is a call x.M(…), or else nil.
-func receiver(node ast.Node) ast.Expr {
-	if call, ok := node.(*ast.CallExpr); ok {
-		if sel, ok := call.Fun.(*ast.SelectorExpr); ok {
-			return sel.X
-		}
-	}
-	return nil
-}
-
 // instanceOf returns s if node is a call s.T().M(…) on a suite, or else nil.
 func (p *pass) instanceOf(node ast.Node) ast.Expr {
-	if call, ok := receiver(node).(*ast.CallExpr); ok {
-		if fn := model.Callee(p.TypesInfo, call); fn != nil && fn.Name() == "T" && isLibrary(fn) {
-			return receiver(call)
+	if call, ok := model.Receiver(node).(*ast.CallExpr); ok {
+		if fn := model.Callee(p.TypesInfo, call); fn != nil && fn.Name() == "T" && model.IsLibrary(fn) {
+			return model.Receiver(call)
 		}
 	}
 	return nil
@@ -165,12 +116,7 @@ func (p *pass) instanceOf(node ast.Node) ast.Expr {
 // testing.T's, and not one that a suite declares or embeds beside it.
 func (p *pass) hasLibraryMethod(t types.Type, name string) bool {
 	obj, _, _ := types.LookupFieldOrMethod(t, true, p.Pkg, name)
-	return isLibrary(obj)
-}
-
-// isLibrary reports whether obj is declared by the library or package testing.
-func isLibrary(obj types.Object) bool {
-	return model.LibraryOf(obj) == model.Parasuite || model.PathOf(obj) == "testing"
+	return model.IsLibrary(obj)
 }
 
 // calls reports whether node is a call of a function with one of the full names.
