@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // changing matches the names of methods that change what they are called on,
@@ -38,3 +39,39 @@ var starting = regexp.MustCompile(`^(Listen|Run|Serve|Start|Watch)($|[^a-z])`)
 // StartsWork guesses, from its name, whether method begins work that goes on
 // after it has returned.
 func StartsWork(method *types.Func) bool { return starting.MatchString(method.Name()) }
+
+var (
+	recovering  = regexp.MustCompile(`[Rr]ecover|.Panic$`)
+	releasing   = regexp.MustCompile(`^(close|Done|Broadcast|[Rr]elease|unlock|[Uu]nlock.+)$`)
+	locking     = regexp.MustCompile(`^lock|[^R]Lock|^Lock.|^[Aa]cquire|^CompareAndSwap`)
+	waiting     = regexp.MustCompile(`^(Await|Eventually|Wait)|^(Acquire|Lock|RLock)$`)
+	takesValues = regexp.MustCompile(`(?i)from(context|ctx)$|^detach|^WithoutCancel$|^WithValue$`)
+)
+
+// MayRecover guesses whether a function of that name recovers from a panic.
+func MayRecover(name string) bool { return recovering.MatchString(name) }
+
+// MayRelease guesses whether a function of that name lets a waiting test go on.
+func MayRelease(name string) bool { return releasing.MatchString(name) }
+
+// MayKeepLock guesses whether a function of that name takes a lock and keeps it.
+func MayKeepLock(name string) bool { return locking.MatchString(name) }
+
+// MayWait guesses whether a function of that name waits for another goroutine.
+func MayWait(name string) bool { return waiting.MatchString(name) }
+
+// WantsOnlyValues guesses whether fn uses a context only for its values.
+func WantsOnlyValues(fn *types.Func) bool { return takesValues.MatchString(fn.Name()) }
+
+// MaySkip guesses, from its name and its package's, whether fn skips the T that it is given.
+func MaySkip(fn *types.Func) bool {
+	return strings.Contains(strings.ToLower(fn.Pkg().Name()+"."+fn.Name()), "skip")
+}
+
+// standsForT guesses, from the names of its methods, whether an interface is one for a T.
+func standsForT(iface types.Type) bool {
+	return slices.ContainsFunc([]string{"FailNow", "Helper", "SkipNow", "Skipf", "TempDir"}, func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(iface, false, nil, name)
+		return method != nil
+	})
+}
