@@ -48,7 +48,7 @@ func (s *Suite) CanStepBack() bool { return len(s.EntryFuncs()) > 0 || s.undo !=
 
 func (fn *EntryFunc) withdraw(why *Reason) {
 	for _, s := range fn.suites {
-		s.entryFuncs = slices.DeleteFunc(s.entryFuncs, func(other *EntryFunc) bool { return other == fn })
+		s.entryFuncs = slices.DeleteFunc(slices.Clone(s.entryFuncs), func(other *EntryFunc) bool { return other == fn })
 		s.Alone = why
 	}
 }
