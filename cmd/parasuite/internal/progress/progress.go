@@ -11,11 +11,11 @@ import (
 	"golang.org/x/term"
 )
 
-// A Line is a status line that is rewritten in place. Its text should be short
-// enough not to wrap.
+// A Line is a status line that is rewritten in place.
 type Line struct {
-	out   io.Writer
-	width int
+	out     io.Writer
+	columns int // of the terminal, or 0 if it does not say
+	width   int // of the text
 }
 
 // New returns a line on f, which stays silent unless f is a terminal.
@@ -23,12 +23,16 @@ func New(f *os.File) *Line {
 	if !term.IsTerminal(int(f.Fd())) {
 		return &Line{out: io.Discard}
 	}
-	return &Line{out: f}
+	columns, _, _ := term.GetSize(int(f.Fd()))
+	return &Line{out: f, columns: columns}
 }
 
-// Printf replaces the text of the line.
+// Printf replaces the text of the line, and cuts it short of wrapping.
 func (l *Line) Printf(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
+	if l.columns > 1 {
+		text = fmt.Sprintf("%.*s", l.columns-1, text)
+	}
 	width := utf8.RuneCountInString(text)
 	_, _ = fmt.Fprintf(l.out, "%s%s\r", text, strings.Repeat(" ", max(0, l.width-width)))
 	l.width = width

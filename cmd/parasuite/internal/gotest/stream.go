@@ -1,0 +1,200 @@
+package gotest
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"iter"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// An Event is a line of go test -json.
+type Event struct {
+	Time        time.Time `json:",omitzero"`
+	Action      string
+	Package     string  `json:",omitempty"`
+	Test        string  `json:",omitempty"`
+	Elapsed     float64 `json:",omitempty"`
+	Output      string  `json:",omitempty"`
+	FailedBuild string  `json:",omitempty"`
+}
+
+// Parse reads the saved output of go test -json for one package.
+func Parse(r io.Reader) *Run {
+	s := newStream()
+	for e := range events(r) {
+		s.add(e)
+	}
+	return s.end(nil)
+}
+
+// events yields the events in r. A line that is not one counts as output.
+func events(r io.Reader) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		lines := bufio.NewScanner(r)
+		lines.Buffer(nil, 1<<31-1)
+		for lines.Scan() {
+			var e Event
+			if json.Unmarshal(lines.Bytes(), &e) != nil {
+				e = Event{Action: "output", Output: lines.Text() + "\n"}
+			}
+			if !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// A stream turns events into a [Run].
+type stream struct {
+	run     Run
+	latest  map[string]*Test // by name
+	outputs map[*Test][]byte // nil stands for the package
+	race    []byte           // the report that is being printed
+	crash   *mark            // the start of what may be the runtime's last words
+	summed  bool             // the binary has printed its PASS or FAIL
+}
+
+// A mark is a place in some output.
+type mark struct {
+	test   *Test
+	offset int
+}
+
+var (
+	framing  = regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|ATTR|ARTIFACTS) |(ok  |FAIL|\?   )\t)`)
+	verdict  = regexp.MustCompile(`^ *--- (PASS|FAIL|SKIP): (\S+) \(`)
+	lastWord = regexp.MustCompile(`^(panic: |fatal error: |SIG[A-Z]+: )`)
+	badFlag  = regexp.MustCompile(`^(flag provided but not defined: |flag needs an argument: |invalid (boolean )?value .* for (flag )?-|testing: invalid regexp )`)
+)
+
+func newStream() *stream { return &stream{latest: map[string]*Test{}, outputs: map[*Test][]byte{}} }
+
+func (s *stream) add(e Event) {
+	if !e.Time.IsZero() {
+		s.run.End = e.Time
+	}
+	switch t := s.latest[e.Test]; {
+	case e.Action == "output" || e.Action == "build-output":
+		s.output(t, e)
+	case e.Action == "run":
+		s.start(e)
+	case t != nil:
+		s.update(t, e)
+	case e.Action == "start":
+		s.run.Start = e.Time
+	case e.FailedBuild != "":
+		s.run.Ending = NotBuilt
+	case e.Test == "":
+		s.run.Passed = e.Action == "pass" || e.Action == "skip"
+	}
+}
+
+func (s *stream) start(e Event) {
+	t := &Test{Name: e.Test, Parent: s.parentOf(e.Test), Start: e.Time}
+	if t.Parent != nil {
+		t.Parent.Children = append(t.Parent.Children, t)
+	}
+	s.run.Tests = append(s.run.Tests, t)
+	s.latest[t.Name], s.crash, s.summed = t, nil, false
+}
+
+// parentOf finds the parent of a test that is starting. A subtest's own name
+// may hold slashes, so that is the longest prefix that is running.
+func (s *stream) parentOf(name string) *Test {
+	for i := strings.LastIndexByte(name, '/'); i > 0; i = strings.LastIndexByte(name[:i], '/') {
+		if t := s.latest[name[:i]]; t != nil && t.running() {
+			return t
+		}
+	}
+	return nil
+}
+
+func (s *stream) update(t *Test, e Event) {
+	switch e.Action {
+	case "pause":
+		t.Pause = e.Time
+	case "cont":
+		t.Resume = e.Time
+	case "pass", "fail", "skip":
+		t.Elapsed = time.Duration(e.Elapsed * float64(time.Second))
+		s.finish(t, Result(e.Action), e.Time)
+	}
+}
+
+// finish ends t, unless it has ended.
+func (s *stream) finish(t *Test, result Result, at time.Time) {
+	if t.Result == Unfinished {
+		t.End = at
+	}
+	if t.Result = result; result != Fail {
+		delete(s.outputs, t)
+	}
+}
+
+func (s *stream) output(t *Test, e Event) {
+	switch m := verdict.FindStringSubmatch(e.Output); {
+	case t != nil && m != nil && m[2] == t.Name:
+		// The go command holds back the event for a verdict until the next test
+		// stirs, which may be after the parent's cleanups. The line comes at once.
+		s.finish(t, Result(strings.ToLower(m[1])), e.Time)
+	case t == nil && (e.Output == "PASS\n" || e.Output == "FAIL\n"):
+		s.summed, s.crash = true, nil
+	case !framing.MatchString(e.Output):
+		s.text(t, e.Output)
+	}
+}
+
+// text keeps a line that a test, or the runtime, has printed.
+func (s *stream) text(t *Test, line string) {
+	if t != nil && t.Result != Unfinished {
+		t = nil
+	}
+	if s.crash == nil && lastWord.MatchString(line) {
+		s.crash = &mark{t, len(s.outputs[t])}
+	}
+	s.outputs[t] = append(s.outputs[t], line...)
+	switch {
+	case s.race != nil && strings.HasPrefix(line, "=================="):
+		s.run.Races, s.race = append(s.run.Races, string(s.race)), nil
+	case s.race != nil || strings.HasSuffix(line, "WARNING: DATA RACE\n"):
+		s.race = append(s.race, line...)
+	}
+}
+
+// end returns the run. The cause is why it was stopped, if it was.
+func (s *stream) end(cause error) *Run {
+	if m := s.crash; m != nil && !s.run.Passed {
+		s.run.Crash, s.outputs[m.test] = string(s.outputs[m.test][m.offset:]), s.outputs[m.test][:m.offset]
+	}
+	if errors.Is(cause, errHung) {
+		s.run.End = time.Now()
+	}
+	for _, t := range s.run.Tests {
+		if t.Output = string(s.outputs[t]); t.Result == Unfinished {
+			t.End = s.run.End
+		}
+	}
+	s.run.Output, s.run.Ending = string(s.outputs[nil]), s.ending(cause)
+	s.run.Passed = s.run.Passed && s.run.Ending == Finished
+	return &s.run
+}
+
+func (s *stream) ending(cause error) Ending {
+	switch {
+	case errors.Is(cause, errHung):
+		return Hung
+	case cause != nil:
+		return Interrupted
+	case s.run.Ending == NotBuilt:
+		return NotBuilt
+	case strings.HasPrefix(s.run.Crash, "panic: test timed out after "):
+		return TimedOut
+	case !s.summed && !s.run.Passed, len(s.run.Running()) > 0:
+		return Crashed
+	}
+	return Finished
+}

@@ -1,0 +1,160 @@
+package gotest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A Mode says what becomes of the test binary. To have a say in that, this
+// program stands between go test and the binary, by way of -exec.
+type Mode string
+
+// The modes.
+const (
+	Direct  Mode = ""
+	Sampled Mode = "-parasuite.sample" // it runs, and its CPU time goes to [Run.Samples]
+	Built   Mode = "-parasuite.build"  // it is built, and not run
+)
+
+// A Sample is the CPU time that the test binary had used by some moment.
+type Sample struct {
+	Time time.Time
+	CPU  time.Duration
+}
+
+const (
+	samplesFile = "samples.json"
+	sampleEvery = 50 * time.Millisecond // five of the kernel's ticks
+)
+
+// apply adds the -exec flag that m needs. The user's own goes inside it.
+func (m Mode) apply(flags Flags, dir string) (Flags, error) {
+	if m == Direct {
+		return flags, nil
+	}
+	self, err := os.Executable()
+	theirs, _ := flags.Lookup("exec")
+	return flags.With("exec", strings.Join([]string{quote(self), string(m), quote(filepath.Join(dir, samplesFile)), theirs}, " ")), err
+}
+
+// In -exec and GOFLAGS, a word may stand in either kind of quotes. There are no escapes.
+var quotedWord = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+
+func quote(word string) string {
+	if strings.Contains(word, "'") {
+		return `"` + word + `"`
+	}
+	return "'" + word + "'"
+}
+
+func unquote(word string) string {
+	if len(word) > 1 && (word[0] == '"' || word[0] == '\'') {
+		return word[1 : len(word)-1]
+	}
+	return word
+}
+
+// Wrap does the work of a [Mode] and exits, if go test started this process for
+// that. Otherwise it returns.
+func Wrap() {
+	if len(os.Args) < 4 {
+		return
+	}
+	switch Mode(os.Args[1]) {
+	case Built:
+		os.Exit(0)
+	case Sampled:
+		os.Exit(exitStatus(runSampled(os.Args[2], os.Args[3:])))
+	}
+}
+
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return exit.ExitCode()
+	}
+	fmt.Fprintln(os.Stderr, err)
+	return 1
+}
+
+func runSampled(file string, args []string) error {
+	out, err := os.Create(file)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	// The binary gets an interrupt from the process group, and may outlast it.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	samples := json.NewEncoder(out)
+	return follow(cmd, func(cpu time.Duration) { _ = samples.Encode(Sample{time.Now(), cpu}) })
+}
+
+// follow waits for cmd, and meanwhile records its CPU time.
+func follow(cmd *exec.Cmd, record func(time.Duration)) error {
+	record(0)
+	exit, quit := make(chan error), make(chan os.Signal, 1)
+	signal.Notify(quit, syscall.SIGQUIT) // go test's way to end a binary that outlasts -timeout
+	go func() { exit <- cmd.Wait() }()
+	for tick := time.Tick(sampleEvery); ; {
+		select {
+		case sig := <-quit:
+			_ = cmd.Process.Signal(sig)
+		case <-tick:
+			if cpu, ok := cpuSoFar(cmd.Process.Pid); ok {
+				record(cpu)
+			}
+		case err := <-exit:
+			record(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime())
+			return err
+		}
+	}
+}
+
+// cpuSoFar reads the CPU time of a process, and of the children that it has
+// waited for. Only Linux has the file.
+func cpuSoFar(pid int) (time.Duration, bool) {
+	const (
+		tick  = 10 * time.Millisecond // USER_HZ is 100 wherever Go runs
+		utime = 11                    // its place after the name; stime, cutime and cstime follow
+	)
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	var t [4]time.Duration
+	_, err := fmt.Sscan(strings.Join(fields[min(utime, len(fields)):], " "), &t[0], &t[1], &t[2], &t[3])
+	return (t[0] + t[1] + t[2] + t[3]) * tick, err == nil
+}
+
+// ReadLines reads a file that has a JSON value on each line. The process that
+// writes it may have been killed at any point, so a missing file is an empty
+// one, and a broken line is left out.
+func ReadLines[T any](file string) (values []T, err error) {
+	content, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for line := range bytes.Lines(content) {
+		var v T
+		if json.Unmarshal(line, &v) == nil {
+			values = append(values, v)
+		}
+	}
+	return values, err
+}
