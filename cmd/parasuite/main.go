@@ -5,6 +5,7 @@
 //
 //	parasuite vet [-fix] [-json] [-tags list] [packages]
 //	parasuite migrate [-parallel] [-diff] [-tags list] [packages]
+//	parasuite migrate -verify [flags] [packages] [-- flags for go test]
 //
 // The exit status is 0 if there is nothing to report, 1 if there are findings
 // or suites were left, and 2 for bad usage or packages that do not load.
@@ -14,6 +15,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/migrate"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/vet"
 )
@@ -36,6 +38,7 @@ var commands = map[string]func(args []string) int{
 }
 
 func main() {
+	gotest.Wrap()
 	if vet.IsVetTool(os.Args[1:]) {
 		vet.VetTool() // It exits.
 	}

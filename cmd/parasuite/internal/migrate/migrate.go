@@ -16,13 +16,15 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/progress"
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/textfile"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/verify"
 )
 
 const usage = `usage: parasuite migrate [-parallel] [-diff] [-tags list] [packages]
+       parasuite migrate -verify [flags] [packages] [-- flags for go test]
 
 Migrate moves the testify suites in the packages to parasuite, in place. A suite
 behaves as it did before, or is left untouched and the report says why.
@@ -33,9 +35,13 @@ could not do its work.
 `
 
 type command struct {
-	parallel, diff bool
-	tags           string
-	patterns       []string
+	parallel, diff, verify bool
+	tags                   string
+	patterns               []string
+
+	testFlags gotest.Flags // those after --
+	runFlags  gotest.Flags // all that -verify passes on
+	slots     int
 }
 
 // Main runs the subcommand with the arguments that follow its name, and
@@ -59,6 +65,7 @@ func Main(args []string) int {
 func parse(args []string) (*command, error) {
 	cmd, flags := &command{}, flag.NewFlagSet("migrate", flag.ContinueOnError)
 	flags.BoolVar(&cmd.parallel, "parallel", false, "also run each suite's tests in parallel, where that looks safe")
+	flags.BoolVar(&cmd.verify, "verify", false, "run the tests before and after, and step back where they differ")
 	flags.BoolVar(&cmd.diff, "diff", false, "print the change as a unified diff, and write nothing")
 	flags.StringVar(&cmd.tags, "tags", "", "a comma-separated `list` of build tags")
 	flags.Usage = func() {
@@ -66,7 +73,12 @@ func parse(args []string) (*command, error) {
 		flags.PrintDefaults()
 	}
 	err := flags.Parse(args)
-	if cmd.patterns = flags.Args(); len(cmd.patterns) == 0 {
+	if cmd.patterns = flags.Args(); cmd.verify {
+		// Parse has dropped a -- that comes before any package.
+		own, testFlags := gotest.Split(args)
+		cmd.patterns, cmd.testFlags = own[min(len(args)-flags.NArg(), len(own)):], testFlags
+	}
+	if len(cmd.patterns) == 0 {
 		cmd.patterns = []string{"."}
 	}
 	return cmd, err
@@ -77,54 +89,88 @@ func (c *command) run() (left int, err error) {
 	if i := slices.IndexFunc(c.patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); i >= 0 {
 		return 0, fmt.Errorf("flags go before the packages: %s", c.patterns[i])
 	}
-	ws, families, changes, err := c.prepare()
+	if err := c.begin(); err != nil {
+		return 0, err
+	}
+	m, err := c.prepare()
 	if err != nil {
 		return 0, err
 	}
-	r := newReport(c, ws, families)
+	r := newReport(c, m)
 	if c.diff {
-		if err := printDiff(os.Stdout, changes); err != nil {
+		if err := printDiff(os.Stdout, m.changes); err != nil {
 			return 0, err
 		}
 		return r.left, r.print(os.Stderr)
 	}
-	if err := write(changes); err != nil {
+	if err := m.write(); err != nil {
 		return 0, err
 	}
 	return r.left, r.print(os.Stdout)
 }
 
-func (c *command) prepare() (*load.Workspace, []*plan.Family, map[string]change, error) {
-	status := progress.New(os.Stderr)
-	defer status.Clear()
-	ws, err := load.Load(c.patterns, c.tags, status)
-	if err != nil {
-		return nil, nil, nil, err
+// begin does what must come before the packages are read.
+func (c *command) begin() error {
+	if c.verify {
+		if err := c.prepareFlags(); err != nil {
+			return err
+		}
+		fmt.Fprint(os.Stderr, warning)
 	}
-	status.Printf("reading %d suites", len(ws.Program.Suites))
-	families, err := plan.Decide(ws, c.parallel)
-	if err != nil {
-		return nil, nil, nil, err
+	if c.diff {
+		return nil
 	}
-	status.Printf("checking the rewritten packages")
-	changes, err := compilingChanges(ws, families)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	return ws, families, changes, ws.CheckRequirements(slices.Collect(maps.Keys(changes)))
+	return load.FinishWrite(os.Stderr)
 }
 
-func write(changes map[string]change) error {
+// A migration is decided, but not yet written.
+type migration struct {
+	ws       *load.Workspace
+	families []*plan.Family
+	changes  map[string]change
+	verified *verify.Result // nil without -verify
+}
+
+func (c *command) prepare() (m migration, err error) {
+	status := progress.New(os.Stderr)
+	defer status.Clear()
+	if m.ws, err = load.Load(c.patterns, c.tags, status); err != nil {
+		return m, err
+	}
+	status.Printf("reading %d suites", len(m.ws.Program.Suites))
+	if m.families, err = plan.Decide(m.ws, c.parallel); err != nil {
+		return m, err
+	}
+	if err = m.rewrite(status); err != nil || !c.verify {
+		return m, err
+	}
+	if m.verified, err = c.runTests(m.ws, m.families, status); err != nil {
+		return m, err
+	}
+	err = m.rewrite(status)
+	return m, err
+}
+
+// rewrite sets the changes to what the plans say now.
+func (m *migration) rewrite(status *progress.Line) (err error) {
+	status.Printf("checking the rewritten packages")
+	if m.changes, err = compilingChanges(m.ws, m.families); err != nil {
+		return err
+	}
+	return m.ws.CheckRequirements(slices.Collect(maps.Keys(m.changes)))
+}
+
+func (m *migration) write() error {
 	// An interrupt now would part a base from its suites, and the end is near.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	files := map[string][]byte{}
-	for name, c := range changes {
+	for name, c := range m.changes {
 		if now, err := os.ReadFile(name); err != nil || !bytes.Equal(now, c.before) {
 			return fmt.Errorf("%s changed while it was being migrated; no file was changed", shorten(name))
 		}
 		files[name] = c.after
 	}
-	return textfile.WriteAll(files)
+	return m.ws.Write(files)
 }
 
 func printDiff(w io.Writer, changes map[string]change) error {

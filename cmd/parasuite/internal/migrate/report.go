@@ -11,14 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
 // A report says what became of each suite.
 type report struct {
-	cmd   *command
-	ws    *load.Workspace
+	cmd *command
+	migration
 	lines []line
 
 	migrated, already, left, parallel int
@@ -31,14 +30,14 @@ type line struct {
 	notes []*plan.Reason // printed below it
 }
 
-func newReport(cmd *command, ws *load.Workspace, families []*plan.Family) *report {
-	r := &report{cmd: cmd, ws: ws}
-	for _, f := range families {
+func newReport(cmd *command, m migration) *report {
+	r, ws := &report{cmd: cmd, migration: m}, m.ws
+	for _, f := range m.families {
 		for _, s := range f.Suites {
 			if file := ws.File(s.Obj.Pos()); file != nil && file.Matched {
 				r.count(f, s)
 				pos, text := outcome(f, s)
-				r.lines = append(r.lines, line{ws.Fset.PositionFor(pos, false), s.Name() + ": " + text, notes(f, s)})
+				r.lines = append(r.lines, line{ws.Position(pos), s.Name() + ": " + text + r.unchecked(f, s), notes(f, s)})
 			}
 		}
 	}
@@ -116,7 +115,7 @@ func (r *report) print(w io.Writer) error {
 	for _, l := range r.lines {
 		fmt.Fprintf(&b, "%s: %s\n", place(l.at), l.text)
 		for _, note := range l.notes {
-			fmt.Fprintf(&b, "\t%s: %s\n", place(r.ws.Fset.PositionFor(note.Pos, false)), note.Text)
+			fmt.Fprintf(&b, "\t%s: %s\n", place(r.ws.Position(note.Pos)), note.Text)
 		}
 	}
 	fmt.Fprintln(&b, r.total())
@@ -125,18 +124,18 @@ func (r *report) print(w io.Writer) error {
 			fmt.Fprintf(&b, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
 		}
 	}
-	if r.cmd.parallel && r.parallel > 0 {
-		fmt.Fprintf(&b, "Sharing through a database, a file or a server cannot be seen from here. Check with:\n\t%s\n", r.cmd.testCommand())
+	if r.verified != nil {
+		r.printTimes(&b)
+	} else if r.cmd.parallel && r.parallel > 0 {
+		fmt.Fprintf(&b, "Sharing through a database, a file or a server cannot be seen from here. Check with:\n\t%s\n",
+			r.cmd.testCommand("-race", "-shuffle=on", "-count=3"))
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
 func (r *report) total() string {
-	text := fmt.Sprintf("%d suites: %d migrated", len(r.lines), r.migrated)
-	if len(r.lines) == 1 {
-		text = strings.Replace(text, "suites", "suite", 1)
-	}
+	text := fmt.Sprintf("%s: %d migrated", plural(len(r.lines), "suite"), r.migrated)
 	if r.already > 0 {
 		text += fmt.Sprintf(", %d already migrated", r.already)
 	}
@@ -146,13 +145,21 @@ func (r *report) total() string {
 	return text + fmt.Sprintf(", %d left", r.left)
 }
 
-func (c *command) testCommand() string {
-	words := []string{"go", "test", "-race", "-shuffle=on", "-count=3"}
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// testCommand returns the call of go test on the user's packages, with flags.
+func (c *command) testCommand(flags ...string) string {
+	words := append([]string{"go", "test"}, flags...)
 	if c.tags != "" {
 		words = append(words, shellQuote("-tags="+c.tags))
 	}
-	for _, pattern := range c.patterns {
-		words = append(words, shellQuote(pattern))
+	for _, word := range slices.Concat(c.patterns, c.testFlags) {
+		words = append(words, shellQuote(word))
 	}
 	return strings.Join(words, " ")
 }

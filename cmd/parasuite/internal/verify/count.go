@@ -1,0 +1,65 @@
+package verify
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
+)
+
+func (c *check) count(s *subject) Count {
+	doubts, checked := c.doubts(s)
+	return Count{Tests: len(doubts) + checked, Unchecked: len(doubts)}
+}
+
+// doubts says why each unchecked test of s is so, and counts the others. A test
+// with subtests counts only by them, unless it alone is in doubt.
+func (c *check) doubts(s *subject) (doubts []string, checked int) {
+	ran, inDoubt := map[string]bool{}, map[*gotest.Test]bool{}
+	for _, t := range slices.Backward(c.plain.first.Tests) {
+		method := s.method(t.Name)
+		if method == "" || !slices.Contains(s.roots, gotest.Root(t.Name)) {
+			continue
+		}
+		ran[method] = true
+		switch doubt := c.doubt(t.Name); {
+		case doubt != "" && !inDoubt[t]:
+			doubts, inDoubt[t] = append(doubts, doubt), true
+		case len(t.Children) == 0:
+			checked++
+		}
+		inDoubt[t.Parent] = inDoubt[t.Parent] || inDoubt[t]
+	}
+	slices.Reverse(doubts)
+	for _, method := range s.methods {
+		if !ran[method] {
+			doubts = append(doubts, c.whyNotRun(s, method))
+		}
+	}
+	return doubts, checked
+}
+
+// doubt says why a run of the plan proves nothing about a test, or returns "".
+func (c *check) doubt(test string) string {
+	if doubt := c.plain.doubt(test); doubt != "" {
+		return doubt + " before the change"
+	}
+	if doubt := c.stress.doubt(test); doubt != "" {
+		return doubt + " before the change, under " + c.stress.describe()
+	}
+	return ""
+}
+
+// whyNotRun looks for the cause in the top-level tests of s.
+func (c *check) whyNotRun(s *subject, method string) (doubt string) {
+	for _, root := range s.roots {
+		doubt = cmp.Or(doubt, c.doubt(root))
+	}
+	return cmp.Or(doubt, method+" did not run before the change")
+}
+
+// roots returns the names of the package's top-level tests.
+func (c *check) roots() []string {
+	return filter(slices.Collect(maps.Keys(c.plain.results)), func(name string) bool { return name == gotest.Root(name) })
+}
