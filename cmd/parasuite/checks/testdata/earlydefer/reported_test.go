@@ -60,7 +60,7 @@ func (s *Reported) TestFieldChanges() {
 
 func (s *Reported) TestOrderIsKept() {
 	defer os.Remove("runs last")  // want `runs before`
-	defer os.Remove(s.TempDir())  // want `runs before`
+	defer os.Remove(os.TempDir()) // want `runs before`
 	defer os.Remove("runs first") // want `runs before`
 	s.inParallel()
 }
