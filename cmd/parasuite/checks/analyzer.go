@@ -1,13 +1,14 @@
 package checks
 
 import (
-	"go/types"
 	"reflect"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -33,6 +34,8 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 				traces: base.ResultOf[tracer].(*traces),
 				root:   base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 			}
+			p.mu.Lock()
+			defer p.mu.Unlock()
 			check(p)
 			p.flush()
 			return nil, nil
@@ -48,15 +51,18 @@ var tracer = &analysis.Analyzer{
 	Run:        func(p *analysis.Pass) (any, error) { return trace(p), nil },
 }
 
-// traces is what the suites of a package do. The checks read it concurrently.
+// traces is what the suites of a package do.
 type traces struct {
-	runs   []*model.Run
-	source func(*types.Func) *model.Func
+	mu    sync.Mutex // held by a check, since a driver may run several at once
+	prog  *model.Program
+	pkg   *model.Package
+	facts *facts.Facts
+	runs  []*model.Run
 }
 
 func trace(p *analysis.Pass) *traces {
 	prog := model.New(&model.Package{Files: p.Files, Types: p.Pkg, Info: p.TypesInfo})
-	t, isBase := &traces{source: prog.Func}, map[*model.Suite]bool{}
+	t, isBase := &traces{prog: prog, pkg: prog.Packages[0], facts: facts.New(prog)}, map[*model.Suite]bool{}
 	for _, s := range prog.Suites {
 		for _, base := range s.Bases {
 			isBase[base] = true
@@ -69,5 +75,3 @@ func trace(p *analysis.Pass) *traces {
 	}
 	return t
 }
-
-type run = model.Run

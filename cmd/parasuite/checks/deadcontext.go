@@ -3,8 +3,8 @@ package checks
 import (
 	"go/ast"
 	"go/types"
-	"regexp"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -14,23 +14,18 @@ s.Context() and s.T().Context() are cancelled before the teardown hooks and the
 cleanups run, so whatever is given one there fails at once.`, checkDeadContext)
 
 func checkDeadContext(p *pass, r *model.Run) {
-	known := contexts{p, map[ast.Node]*model.Event{}, map[field]*model.Event{}}
+	known := p.facts.NewContexts()
 	for _, e := range r.Events {
-		known.note(e)
-		if call, ok := e.Node.(*ast.CallExpr); ok && inTeardown(e) && p.needsLiveContext(e) {
+		known.Note(e)
+		if call, ok := e.Node.(*ast.CallExpr); ok && e.Scope.AfterBody() && p.needsLiveContext(e) {
 			for _, arg := range call.Args {
-				if made := known.origin(ast.Unparen(arg)); made != nil && made.Target.Within(e.Test) {
+				if made := known.Origin(p.TypesInfo, ast.Unparen(arg)); made != nil && made.Target.Within(e.Test) {
 					p.reportDeadContext(e, arg, made)
 				}
 			}
 		}
 	}
 }
-
-func inTeardown(e *model.Event) bool { return e.Scope.InTeardown() || e.Scope.In(model.Cleanup) != nil }
-
-// takesValues matches the names of functions that want only a context's values.
-var takesValues = regexp.MustCompile(`(?i)from(context|ctx)$|^detach|^WithoutCancel$|^WithValue$`)
 
 // needsLiveContext reports whether e is a call, and of nothing that has a use
 // for a cancelled context.
@@ -42,17 +37,17 @@ func (p *pass) needsLiveContext(e *model.Event) bool {
 }
 
 func (p *pass) acceptsDeadContext(fn *types.Func) bool {
-	if src := p.source(fn); src != nil && model.HasName(src.Decl, "WithoutCancel") {
+	if src := p.prog.Func(fn); src != nil && model.HasName(src.Decl, "WithoutCancel") {
 		return true
 	}
-	return model.IsAssertion(fn) || model.IsLibrary(fn) || takesValues.MatchString(fn.Name()) ||
+	return model.IsAssertion(fn) || model.IsLibrary(fn) || facts.WantsOnlyValues(fn) ||
 		model.PathOf(fn) == "log/slog" || fn.FullName() == "context.Cause"
 }
 
 // reportDeadContext reports that use is given arg, the result of the call made.
 func (p *pass) reportDeadContext(use *model.Event, arg ast.Expr, made *model.Event) {
 	var fix fix
-	if inTeardown(made) {
+	if made.Scope.AfterBody() {
 		use, arg, fix = made, made.Node.(ast.Expr), p.useCleanupContext(made)
 	}
 	p.blame(use, arg, fix, "%s is already cancelled in teardown: use CleanupContext()", types.ExprString(arg))

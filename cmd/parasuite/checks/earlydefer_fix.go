@@ -2,38 +2,43 @@ package checks
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// cleanupAt returns text such as "s.Cleanup" that can be called at c, on the
-// last parameter of its function that has the method or else on the receiver.
+// cleanupAt returns text such as "s.Cleanup" that can be called at pos, on the
+// last parameter of fn that has the method or else on the receiver.
 // It returns "" if there is none.
-func (p *pass) cleanupAt(c inspector.Cursor) string {
-	sig := p.signature(function(c).Node())
+func (p *pass) cleanupAt(fn ast.Node, pos token.Pos) string {
+	sig := p.signature(fn)
 	for _, v := range slices.Backward(slices.AppendSeq([]*types.Var{sig.Recv()}, sig.Params().Variables())) {
-		if v != nil && p.lookup(v.Name(), c.Node().Pos()) == v && p.hasLibraryMethod(v.Type(), "Cleanup") {
+		if v != nil && p.lookup(v.Name(), pos) == v && p.hasLibraryMethod(v.Type(), "Cleanup") {
 			return v.Name() + ".Cleanup"
 		}
 	}
 	return ""
 }
 
-// useCleanup turns the defer statement at c into a call of cleanup, unless that
-// could change the values that it sees or the results that it sets, or make it
-// fail or hang.
-func (p *pass) useCleanup(c inspector.Cursor, cleanup string) fix {
-	stmt, fn := c.Node().(*ast.DeferStmt), function(c)
+// isSameAsCleanup reports whether d, as a cleanup, could neither lose a result of
+// fn, nor fail, nor keep something waiting, nor change places with another cleanup.
+func (p *pass) isSameAsCleanup(d facts.Deferral, fn ast.Node) bool {
+	results := p.signature(fn).Results()
+	hasNamedResult := results.Len() > 0 && results.At(0).Name() != ""
+	return !hasNamedResult && !d.NeedsLiveTest() && !d.UsesContext() && !d.Signals() && !d.PrecedesCleanup()
+}
+
+// useCleanup turns stmt into a call of cleanup, unless that could change the
+// values that it sees.
+func (p *pass) useCleanup(stmt *ast.DeferStmt, cleanup string) fix {
 	head := analysis.TextEdit{Pos: stmt.Pos(), End: stmt.Call.Pos(), NewText: []byte(cleanup + "(")}
 	tail := analysis.TextEdit{Pos: stmt.End(), End: stmt.End(), NewText: []byte(" })")}
-	switch results := p.signature(fn.Node()).Results(); {
-	case results.Len() > 0 && results.At(0).Name() != "", p.reaches(stmt, needsLiveTest), p.mayBeAwaited(c):
-		return nil
+	switch {
 	case types.AssignableTo(p.TypesInfo.TypeOf(stmt.Call.Fun), types.NewSignatureType(nil, nil, nil, nil, nil, false)):
 		tail.Pos, tail.NewText = stmt.Call.Lparen, []byte(")")
 	case p.mayChange(stmt.Call.Fun) || slices.ContainsFunc(stmt.Call.Args, p.mayChange):
@@ -42,25 +47,6 @@ func (p *pass) useCleanup(c inspector.Cursor, cleanup string) fix {
 		head.NewText = append(head.NewText, "func() { "...)
 	}
 	return newFix("Use "+cleanup, head, tail)
-}
-
-// needsLiveTest reports whether obj is a context, which may be cancelled by the
-// time of a cleanup, or a function that is refused or of no use there.
-func needsLiveTest(obj types.Object) bool {
-	_, isVar := obj.(*types.Var)
-	return isVar && isContext(obj.Type()) || isLibraryFunc(obj, "Context", "Run", "Subtest", "Go", "Acquire", "Parallel")
-}
-
-// mayBeAwaited reports whether something may depend on the defer statement at c
-// having run: a receiver of what it sends or cancels, or a cleanup or a
-// goroutine that is registered later, and so would now end first.
-func (p *pass) mayBeAwaited(c inspector.Cursor) bool {
-	stmt, fn := c.Node().(*ast.DeferStmt), function(c).Node()
-	cancels := model.Has(stmt, func(id *ast.Ident) bool { return types.TypeString(p.TypesInfo.TypeOf(id), nil) == "context.CancelFunc" })
-	if model.First[*ast.SendStmt](stmt) != nil || cancels && model.HasName(fn, "Done") {
-		return true
-	}
-	return p.reachesAfter(c, func(obj types.Object) bool { return isLibraryFunc(obj, "Cleanup", "Go") })
 }
 
 // mayChange reports whether e could have another value by the time of a cleanup.
@@ -92,12 +78,8 @@ func (p *pass) isSharedLoopVar(v *types.Var, use ast.Node) bool {
 // isAssignedOutsideHooks leaves out the hooks around use, which run before it
 // or after its cleanups.
 func (p *pass) isAssignedOutsideHooks(v *types.Var, use ast.Node) bool {
-	for c := range p.root.Preorder((*ast.FuncDecl)(nil)) {
-		hook := model.HookNamed(c.Node().(*ast.FuncDecl).Name.Name)
-		isHook := v.IsField() && hook.Params == "()"
-		if (!isHook || model.Contains(c.Node(), use)) && p.isAssigned(v, c) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.facts.Assignments(p.pkg, v), func(a facts.Assignment) bool {
+		decl, ok := a.Decl.(*ast.FuncDecl)
+		return ok && !a.Initial && (!v.IsField() || model.HookNamed(decl.Name.Name).Params != "()" || model.Contains(decl, use))
+	})
 }

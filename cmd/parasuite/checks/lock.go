@@ -2,14 +2,10 @@ package checks
 
 import (
 	"go/ast"
-	"go/token"
-	"regexp"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
-
-// locking matches the names of functions that may take a lock and keep it.
-var locking = regexp.MustCompile(`^lock|[^R]Lock|^Lock.|^[Aa]cquire|^CompareAndSwap`)
 
 // unguarded returns the events of r at which no lock of any kind can be held.
 // To the mutexes that the model tracks it adds everything that might be a
@@ -33,21 +29,11 @@ func unguarded(r *model.Run) (events []*model.Event) {
 // semaphore, or nil.
 func firstChannelOp(fn ast.Node) ast.Node {
 	for node := range ast.Preorder(fn) {
-		if isChannelOp(node) {
+		if facts.IsChannelOp(node) {
 			return node
 		}
 	}
 	return nil
-}
-
-// isChannelOp leaves out a receive from the result of a call, such as Done or After.
-func isChannelOp(node ast.Node) bool {
-	if e, ok := node.(*ast.UnaryExpr); ok && e.Op == token.ARROW {
-		_, isCall := e.X.(*ast.CallExpr)
-		return !isCall
-	}
-	_, isSend := node.(*ast.SendStmt)
-	return isSend
 }
 
 func mayKeepLock(e *model.Event) bool {
@@ -59,7 +45,7 @@ func mayKeepLock(e *model.Event) bool {
 	}
 	// One hook may lock for another to unlock.
 	return e.Callee != nil &&
-		(locking.MatchString(e.Callee.Name()) || e.Callee.Name() == "Lock" && e.Scope.Body().Kind == model.Hook)
+		(facts.MayKeepLock(e.Callee.Name()) || e.Callee.Name() == "Lock" && e.Scope.Body().Kind == model.Hook)
 }
 
 // runsLocked reports whether e holds a mutex, is in a function that was

@@ -1,26 +1,35 @@
 package checks
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+	"sort"
 
-	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// cursor finds a node of the package. It looks in one file only, since FindNode
-// takes time in proportion to the code that it searches.
-func (p *pass) cursor(node ast.Node) (found inspector.Cursor) {
-	for file := range p.root.Children() {
-		if model.Contains(file.Node(), node) {
-			found, _ = file.FindNode(node)
-		}
-	}
+// cursor finds a node of the package. It looks in one declaration only, since
+// FindNode takes time in proportion to the code that it searches.
+func (p *pass) cursor(node ast.Node) inspector.Cursor {
+	found, _ := p.declAround(node).FindNode(node)
 	return found
+}
+
+// declAround returns the top-level declaration that holds node.
+func (p *pass) declAround(node ast.Node) inspector.Cursor {
+	if p.decls == nil {
+		for file := range p.root.Children() {
+			p.decls = slices.AppendSeq(p.decls, file.Children())
+		}
+		slices.SortFunc(p.decls, func(a, b inspector.Cursor) int { return cmp.Compare(a.Node().Pos(), b.Node().Pos()) })
+	}
+	return p.decls[sort.Search(len(p.decls), func(i int) bool { return node.Pos() < p.decls[i].Node().End() })]
 }
 
 func (p *pass) file(node ast.Node) (file *ast.File) {
@@ -46,11 +55,7 @@ func (p *pass) signature(fn ast.Node) *types.Signature {
 }
 
 // variable returns the variable that e is the name of, or nil.
-func (p *pass) variable(e ast.Node) *types.Var {
-	id, _ := e.(*ast.Ident)
-	v, _ := p.TypesInfo.ObjectOf(id).(*types.Var)
-	return v
-}
+func (p *pass) variable(e ast.Node) *types.Var { return facts.Variable(p.TypesInfo, e) }
 
 // line returns the line of pos, whatever a //line directive says.
 func (p *pass) line(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }
@@ -68,36 +73,16 @@ func (p *pass) lookup(name string, pos token.Pos) types.Object {
 	return obj
 }
 
-// isAssigned reports whether the code at root may give v, a variable or a
-// field, a value besides the one that it is declared with.
-func (p *pass) isAssigned(v *types.Var, root inspector.Cursor) bool {
-	for c := range root.Preorder((*ast.Ident)(nil)) {
-		if p.TypesInfo.Uses[c.Node().(*ast.Ident)] == v && isTarget(c) {
-			return true
-		}
-	}
-	return false
+// isAssigned reports whether the code within a node may give v a new value.
+func (p *pass) isAssigned(v *types.Var, within ast.Node) bool {
+	return p.facts.IsReassigned(p.pkg, v, within)
 }
 
 // isRebound reports whether e starts with a local variable that is assigned
 // again, and so may no longer be what the trace takes it for.
 func (p *pass) isRebound(e ast.Expr) bool {
 	if v := model.RootVar(p.TypesInfo, e); v != nil && v.Kind() != types.PackageVar {
-		for decl := range p.cursor(e).Enclosing((*ast.FuncDecl)(nil)) {
-			return p.isAssigned(v, decl)
-		}
-	}
-	return false
-}
-
-func isTarget(name inspector.Cursor) bool {
-	switch name.ParentEdgeKind() {
-	case edge.SelectorExpr_Sel, edge.ParenExpr_X:
-		return isTarget(name.Parent())
-	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value:
-		return true
-	case edge.UnaryExpr_X:
-		return name.Parent().Node().(*ast.UnaryExpr).Op == token.AND
+		return p.isAssigned(v, p.declAround(e).Node())
 	}
 	return false
 }
@@ -127,10 +112,6 @@ func (p *pass) calls(node ast.Node, fullNames ...string) bool {
 	}
 	fn := model.Callee(p.TypesInfo, call)
 	return fn != nil && slices.Contains(fullNames, fn.FullName())
-}
-
-func isContext(t types.Type) bool {
-	return types.TypeString(types.Unalias(t), nil) == "context.Context"
 }
 
 // isPlainFunc reports whether t, which may be nil, is func() and no named type.

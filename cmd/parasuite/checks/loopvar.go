@@ -25,7 +25,7 @@ func checkLoopVar(p *pass, r *model.Run) {
 			at := p.cursor(lit)
 			for loop := range at.Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
 				if function(loop) == function(at) {
-					p.checkLoop(r, t, loop)
+					p.checkLoop(t, loop)
 				}
 			}
 		}
@@ -38,10 +38,10 @@ func (p *pass) sharesLoopVars(node ast.Node) bool {
 }
 
 // checkLoop reports the first late use that t makes of each variable of loop.
-func (p *pass) checkLoop(r *model.Run, t *model.T, loop inspector.Cursor) {
+func (p *pass) checkLoop(t *model.T, loop inspector.Cursor) {
 	scope, seen := p.scope(loop.Node().Pos()), map[*types.Var]bool{}
 	for id := range model.All[*ast.Ident](t.Callback()) {
-		if v := p.variable(id); v != nil && v.Parent() == scope && !seen[v] && p.changesIn(loop, v) && runsAfterPause(r, t, id) {
+		if v := p.variable(id); v != nil && v.Parent() == scope && !seen[v] && p.changesIn(loop, v) && runsAfterPause(t, id) {
 			seen[v] = true
 			p.report(id, p.copyInLoop(v, loop),
 				"before Go 1.22, a parallel subtest sees only the last value of %[1]s: copy it in the loop with %[1]s := %[1]s", v.Name())
@@ -51,15 +51,15 @@ func (p *pass) checkLoop(r *model.Run, t *model.T, loop inspector.Cursor) {
 
 func (p *pass) changesIn(loop inspector.Cursor, v *types.Var) bool {
 	_, isRange := loop.Node().(*ast.RangeStmt)
-	return isRange || p.isAssigned(v, loop)
+	return isRange || p.isAssigned(v, loop.Node())
 }
 
 // runsAfterPause reports whether t has paused when it comes to node, in its callback.
-func runsAfterPause(r *model.Run, t *model.T, node ast.Node) bool {
+func runsAfterPause(t *model.T, node ast.Node) bool {
 	if hook := t.Pause.Scope.Body(); hook.Kind == model.Hook && hook.Instance == t.Instance {
 		return true
 	}
-	return node.Pos() > t.Pause.Site().End() || slices.ContainsFunc(r.Events, func(e *model.Event) bool {
+	return node.Pos() > t.Pause.Site().End() || slices.ContainsFunc(t.Events, func(e *model.Event) bool {
 		return e.Op == model.Enter && e.IsPutOffPast(t.Pause) && isInLiteral(node, e.Node)
 	})
 }
@@ -71,7 +71,7 @@ func isInLiteral(node, call ast.Node) bool {
 
 func (p *pass) copyInLoop(v *types.Var, loop inspector.Cursor) fix {
 	body, _ := loop.LastChild()
-	if p.isAssigned(v, body) || p.declares(body.Node().(*ast.BlockStmt), v.Name()) {
+	if p.isAssigned(v, body.Node()) || p.declares(body.Node().(*ast.BlockStmt), v.Name()) {
 		return nil
 	}
 	pos := p.startOfBlock(body.Node().(*ast.BlockStmt))

@@ -29,7 +29,7 @@ func checkOuterInstance(p *pass, r *model.Run) {
 			if t.IsPlain() {
 				p.blame(e, e.Node, p.useOwnT(e), format, calleeText(e.Node), effectOf(e), "*testing.T")
 			} else {
-				p.blame(e, e.Node, p.useOwnInstance(r, e, found[t]), format, calleeText(e.Node), effectOf(e), "instance")
+				p.blame(e, e.Node, p.useOwnInstance(e, found[t]), format, calleeText(e.Node), effectOf(e), "instance")
 			}
 		}
 	}

@@ -14,8 +14,8 @@ import (
 
 // useOwnInstance makes e, one of the findings in its subtest, go through the
 // parameter of the callback.
-func (p *pass) useOwnInstance(r *model.Run, e *model.Event, findings []*model.Event) fix {
-	outer := p.outerName(r, e)
+func (p *pass) useOwnInstance(e *model.Event, findings []*model.Event) fix {
+	outer := p.outerName(e)
 	if outer == nil {
 		return nil
 	}
@@ -26,7 +26,7 @@ func (p *pass) useOwnInstance(r *model.Run, e *model.Event, findings []*model.Ev
 		return newFix(title, replace(outer, own.Name()))
 	case own.Name() != "" && own.Name() != "_":
 		return nil
-	case p.mayHide(r, findings, p.variable(outer)):
+	case p.mayHide(findings, p.variable(outer)):
 		return newFix(title, nameParameter(lit, outer.Name))
 	case p.lookup("sub", outer.Pos()) == nil && !p.declares(lit.Body, "sub"):
 		return newFix(title, nameParameter(lit, "sub"), replace(outer, "sub"))
@@ -36,9 +36,9 @@ func (p *pass) useOwnInstance(r *model.Run, e *model.Event, findings []*model.Ev
 
 // outerName returns the name of the outer instance in the site of e. It is nil
 // unless the subtest's own instance can stand in for it.
-func (p *pass) outerName(r *model.Run, e *model.Event) *ast.Ident {
+func (p *pass) outerName(e *model.Event) *ast.Ident {
 	lit, site := e.Test.Callback(), e.Site()
-	if lit == nil || !model.Contains(lit, site) || dependsOnOuter(r, e) {
+	if lit == nil || !model.Contains(lit, site) || dependsOnOuter(e) {
 		return nil
 	}
 	for _, operand := range operands(site) {
@@ -73,14 +73,14 @@ func chainRoot(e ast.Expr) ast.Expr {
 
 // dependsOnOuter reports whether the site of e would do more on the subtest's
 // own instance than report to another test.
-func dependsOnOuter(r *model.Run, e *model.Event) bool {
+func dependsOnOuter(e *model.Event) bool {
 	if e.Helper() == nil && effectOf(e) != nests {
 		return false
 	}
-	return slices.ContainsFunc(r.Events, func(other *model.Event) bool {
+	return slices.ContainsFunc(e.Test.AllEvents(), func(other *model.Event) bool {
 		if other.Test != e.Test {
 			// A subtest that the site starts would get another parent.
-			return other.ViaParent && other.Test.Within(e.Test)
+			return other.ViaParent
 		}
 		return other.Helper() != nil && other.Site() == e.Site() && isTiedToInstance(other)
 	})
@@ -101,10 +101,10 @@ func isTiedToInstance(e *model.Event) bool {
 
 // mayHide reports whether a parameter of the callback of findings may take the
 // name of v: they are all that it does with v, and their fixes need no other name.
-func (p *pass) mayHide(r *model.Run, findings []*model.Event, v *types.Var) bool {
+func (p *pass) mayHide(findings []*model.Event, v *types.Var) bool {
 	lit, fixed := findings[0].Test.Callback(), map[*ast.Ident]bool{}
 	for _, e := range findings {
-		id := p.outerName(r, e)
+		id := p.outerName(e)
 		if id != nil && p.variable(id) != v {
 			return false
 		}

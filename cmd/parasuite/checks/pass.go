@@ -22,6 +22,7 @@ type pass struct {
 	root  inspector.Cursor
 	found []analysis.Diagnostic
 
+	decls    []inspector.Cursor // the top-level declarations by position, once they are needed
 	untraced map[token.Pos]bool // the result of untracedFields, once it is needed
 }
 

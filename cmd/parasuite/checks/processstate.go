@@ -1,8 +1,7 @@
 package checks
 
 import (
-	"slices"
-
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -35,10 +34,7 @@ func isCheckedChange(e *model.Event) bool {
 	return name == "Setenv" || name == "Chdir"
 }
 
-func isRawChange(e *model.Event) bool {
-	changes := []string{"os.Setenv", "os.Unsetenv", "os.Clearenv", "os.Chdir"}
-	return e.Op == model.Call && e.Callee != nil && slices.Contains(changes, e.Callee.FullName())
-}
+func isRawChange(e *model.Event) bool { return e.Op == model.Call && facts.ChangesProcess(e.Callee) }
 
 // howToAllow says how to keep package testing from refusing e. It is "" if it would not.
 func howToAllow(e *model.Event, parallelEntry string) string {

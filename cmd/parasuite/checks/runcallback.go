@@ -127,7 +127,7 @@ func (p *pass) takeInstance(self, callback ast.Expr) fix {
 	}
 	switch e := callback.(type) {
 	case *ast.FuncLit:
-		if !p.declares(e.Body, v.Name()) && !p.isAssigned(v, p.cursor(e)) {
+		if !p.declares(e.Body, v.Name()) && !p.isAssigned(v, e) {
 			pos := e.Type.Params.Closing
 			return newFix(title, analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(v.Name() + " " + p.typeText(v.Type()))})
 		}

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"golang.org/x/tools/go/ast/edge"
@@ -86,6 +87,18 @@ func (p *pass) leadsTo(e ast.Expr, v *types.Var) bool {
 		return p.leadsTo(e.Sel, v) || p.leadsTo(e.X, v)
 	case *ast.Ident:
 		return v != nil && p.TypesInfo.ObjectOf(e).Pos() == v.Pos()
+	}
+	return false
+}
+
+func isTarget(name inspector.Cursor) bool {
+	switch name.ParentEdgeKind() {
+	case edge.SelectorExpr_Sel, edge.ParenExpr_X:
+		return isTarget(name.Parent())
+	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value:
+		return true
+	case edge.UnaryExpr_X:
+		return name.Parent().Node().(*ast.UnaryExpr).Op == token.AND
 	}
 	return false
 }

@@ -14,19 +14,19 @@ type Flow struct {
 	prog  *model.Program
 	fits  func(types.Type) bool  // a variable of the type could hold such a value
 	keeps func(*types.Func) bool // the method may keep one in its receiver
-	Nodes map[ast.Node]bool
-	Vars  map[*types.Var]bool
+	nodes map[ast.Node]bool
+	vars  map[*types.Var]bool
 }
 
-// NewFlow returns a flow that holds nothing yet.
-func (x *Facts) NewFlow(fits func(types.Type) bool, keeps func(*types.Func) bool) *Flow {
+// newFlow returns a flow that holds nothing yet.
+func (x *Facts) newFlow(fits func(types.Type) bool, keeps func(*types.Func) bool) *Flow {
 	return &Flow{x.prog, fits, keeps, map[ast.Node]bool{}, map[*types.Var]bool{}}
 }
 
-func (s *Flow) size() int { return len(s.Nodes) + len(s.Vars) }
+func (s *Flow) size() int { return len(s.nodes) + len(s.vars) }
 
-// Through follows the values through the functions of scopes.
-func (s *Flow) Through(scopes ...*model.Scope) {
+// through follows the values through the functions of scopes.
+func (s *Flow) through(scopes ...*model.Scope) *Flow {
 	for size := 0; size < s.size(); {
 		size = s.size()
 		for _, scope := range scopes {
@@ -36,12 +36,16 @@ func (s *Flow) Through(scopes ...*model.Scope) {
 			}
 		}
 	}
+	return s
 }
+
+// Holds reports whether v may hold one of the values.
+func (s *Flow) Holds(v *types.Var) bool { return s.vars[v] }
 
 // enter follows the values into the parameters of a helper.
 func (s *Flow) enter(scope *model.Scope) {
 	if call, ok := scope.Site.(*ast.CallExpr); ok && scope.Kind == model.Helper && s.Carries(scope.Parent.Pkg.Info, call.Args...) {
-		s.Mark(scope.Pkg.Info, paramList(scope.Func))
+		s.mark(scope.Pkg.Info, paramList(scope.Func))
 	}
 }
 
@@ -66,12 +70,12 @@ func (s *Flow) step(scope *model.Scope, node ast.Node) {
 			flowInto(s, info, []ast.Expr{node.Value}, node.X)
 		}
 	case *ast.CallExpr:
-		if fn := model.Callee(info, node); fn != nil && !model.IsAssertion(fn) && Operand(node) != nil && s.Carries(info, node.Args...) && s.keeps(fn) {
-			s.Mark(info, Operand(node))
+		if fn := model.Callee(info, node); fn != nil && !model.IsAssertion(fn) && model.Receiver(node) != nil && s.Carries(info, node.Args...) && s.keeps(fn) {
+			s.mark(info, model.Receiver(node))
 		}
 	case *ast.ReturnStmt:
 		if scope.Kind == model.Helper && s.Carries(info, node.Results...) {
-			s.Nodes[scope.Site] = true
+			s.nodes[scope.Site] = true
 		}
 	}
 }
@@ -80,7 +84,7 @@ func (s *Flow) step(scope *model.Scope, node ast.Node) {
 func flowInto[E ast.Expr](s *Flow, info *types.Info, targets []E, values ...ast.Expr) {
 	for i, target := range targets {
 		if len(values) > 0 && s.Carries(info, values[min(i, len(values)-1)]) {
-			s.Mark(info, target)
+			s.mark(info, target)
 		}
 	}
 }
@@ -89,7 +93,7 @@ func flowInto[E ast.Expr](s *Flow, info *types.Info, targets []E, values ...ast.
 func (s *Flow) Carries(info *types.Info, exprs ...ast.Expr) bool {
 	return slices.ContainsFunc(exprs, func(e ast.Expr) bool {
 		for node := range ast.Preorder(e) {
-			if v := s.variable(info, node); s.Nodes[node] || s.Vars[v] {
+			if v := s.variable(info, node); s.nodes[node] || s.vars[v] {
 				return true
 			}
 		}
@@ -97,11 +101,11 @@ func (s *Flow) Carries(info *types.Info, exprs ...ast.Expr) bool {
 	})
 }
 
-// Mark adds the variables that are named within a node and that fit.
-func (s *Flow) Mark(info *types.Info, within ast.Node) {
+// mark adds the variables that are named within a node and that fit.
+func (s *Flow) mark(info *types.Info, within ast.Node) {
 	for node := range ast.Preorder(within) {
 		if v := s.variable(info, node); v != nil && !s.isMachinery(v.Type()) && s.fits(v.Type()) {
-			s.Vars[v] = true
+			s.vars[v] = true
 		}
 	}
 }
@@ -122,7 +126,7 @@ func (s *Flow) isMachinery(t types.Type) bool {
 // FirstUse returns the first of events that uses a variable of the flow, or nil.
 func (s *Flow) FirstUse(events []*model.Event) *model.Event {
 	for _, e := range events {
-		if (e.Op == model.Read || e.Op == model.Borrow) && s.Vars[e.Var] {
+		if (e.Op == model.Read || e.Op == model.Borrow) && s.vars[e.Var] {
 			return e
 		}
 	}

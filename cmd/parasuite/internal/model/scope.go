@@ -87,5 +87,8 @@ func (s *Scope) In(kind Kind) *Scope {
 	return s
 }
 
+// AfterBody reports whether s runs in a teardown hook or in a cleanup.
+func (s *Scope) AfterBody() bool { return s.InTeardown() || s.In(Cleanup) != nil }
+
 // InTeardown reports whether s runs on behalf of a hook that follows a body.
 func (s *Scope) InTeardown() bool { return HookNamed(s.Body().Name).Teardown }

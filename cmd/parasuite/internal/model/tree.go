@@ -87,3 +87,11 @@ func AssignedBy(node ast.Node) []ast.Expr {
 	}
 	return nil
 }
+
+// Body returns the body of fn, which is a function's declaration or literal.
+func Body(fn ast.Node) *ast.BlockStmt {
+	if lit, ok := fn.(*ast.FuncLit); ok {
+		return lit.Body
+	}
+	return fn.(*ast.FuncDecl).Body
+}

@@ -75,7 +75,7 @@ func (w *walker) run(scope *Scope, env *binding, args []value) {
 	w.within(scope, func() {
 		w.env = env
 		w.bindAll(params(w.info(), scope.Func), args)
-		w.stmt(body(scope.Func))
+		w.stmt(Body(scope.Func))
 	})
 	if w.skipped == skipped {
 		w.block = block // Whatever a return passed over, the caller goes on.
@@ -95,15 +95,8 @@ func (s *Scope) running(fn ast.Node) (n int) {
 	return n
 }
 
-func body(fn ast.Node) *ast.BlockStmt {
-	if lit, ok := fn.(*ast.FuncLit); ok {
-		return lit.Body
-	}
-	return fn.(*ast.FuncDecl).Body
-}
-
 func defersUnlock(scope *Scope) bool {
-	for _, stmt := range body(scope.Func).List {
+	for _, stmt := range Body(scope.Func).List {
 		if stmt, ok := stmt.(*ast.DeferStmt); ok {
 			if sel, ok := stmt.Call.Fun.(*ast.SelectorExpr); ok && lockChange(sel.Sel.Name) < 0 {
 				return true

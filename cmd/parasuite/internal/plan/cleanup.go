@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"go/ast"
 	"go/types"
 	"slices"
 
@@ -48,7 +47,7 @@ func (p *planner) checkCleanupOrder(e *model.Event, teardown []*model.Event) *Re
 }
 
 // conflict returns the first package variable that e has in common with uses,
-// a result of packageUses, and that either changes.
+// a result of PackageUses, and that either changes.
 func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *types.Var) {
 	if len(uses) == 0 {
 		return nil
@@ -65,11 +64,10 @@ func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *typ
 // of Setenv or Chdir.
 func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
 	method, needs := "Setenv", usesProcess
-	if !p.callsT(e, method) {
-		method, needs = "Chdir", facts.UsesDirectory
-	}
-	if !p.callsT(e, method) {
-		return nil
+	if !p.facts.CallsT(e, facts.Setenv) {
+		if method, needs = "Chdir", usesDirectory; !p.facts.CallsT(e, facts.Chdir) {
+			return nil
+		}
 	}
 	return firstReason(teardown, func(later *model.Event) *Reason {
 		if !p.facts.Reaches(later.Callee, needs) {
@@ -79,42 +77,17 @@ func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
 	})
 }
 
-func usesProcess(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) }
+var (
+	usesProcess   = facts.FuncGoal(func(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) })
+	usesDirectory = facts.FuncGoal(facts.UsesDirectory)
+)
 
 // checkFixtures finds teardown that uses something which a cleanup among events
 // may have closed or removed, as after s.db = open(s.T()).
 func (p *planner) checkFixtures(l *level, events []*model.Event) *Reason {
-	fixtures := p.facts.NewFlow(mayHoldFixture, func(*types.Func) bool { return true })
-	for _, e := range events {
-		if p.callsT(e, "Cleanup", "TempDir") || handsT(e) && e.Callee.Signature().Results().Len() > 0 {
-			markFixture(fixtures, e)
-		}
-	}
-	fixtures.Through(l.scopes...)
-	if e := fixtures.FirstUse(l.teardown); e != nil {
+	if e := p.facts.FixtureFlow(events, l.scopes).FirstUse(l.teardown); e != nil {
 		return because(e.Node.Pos(), "%s may hold something that a test's cleanups would now close or remove before %s; make that in SetupTest, or use %[1]s in a cleanup",
 			e.Var.Name(), e.Scope.Body().Name)
 	}
 	return nil
-}
-
-// markFixture marks what the cleanup that e registers may undo: the result of
-// the call and of the helpers around it, and its receiver or its callback's variables.
-func markFixture(fixtures *facts.Flow, e *model.Event) {
-	fixtures.Nodes[e.Node] = true
-	for scope := e.Scope; scope.Kind == model.Helper; scope = scope.Parent {
-		fixtures.Nodes[scope.Site] = true
-	}
-	switch call, ok := e.Node.(*ast.CallExpr); {
-	case ok && e.Callee.Name() == "Cleanup":
-		fixtures.Mark(e.Scope.Pkg.Info, call)
-	case ok && facts.Operand(call) != nil:
-		fixtures.Mark(e.Scope.Pkg.Info, facts.Operand(call))
-	}
-}
-
-// mayHoldFixture reports whether a value of type t could refer to a resource, or name one.
-func mayHoldFixture(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return !facts.IsError(t) && (!ok || basic.Info()&types.IsString != 0)
 }

@@ -2,10 +2,8 @@ package plan
 
 import (
 	"cmp"
-	"go/types"
-	"slices"
-	"strings"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -61,7 +59,7 @@ func (l *level) add(e *model.Event, own bool) {
 
 func (p *planner) checkInTeardown(e *model.Event) *Reason {
 	switch hook := e.Scope.Body().Name; {
-	case p.callsT(e, "Context"):
+	case p.facts.CallsT(e, facts.Context):
 		return because(e.Node.Pos(), "T().Context() would be cancelled by the time of %s; use context.Background(), and s.CleanupContext() once migrated", hook)
 	case e.Method(model.OnT, model.OnSuite) == "Run":
 		return because(e.Node.Pos(), "%s runs a subtest, which Go refuses during cleanup; run it from the test", hook)
@@ -72,35 +70,8 @@ func (p *planner) checkInTeardown(e *model.Event) *Reason {
 func (p *planner) checkSkip(s *Suite, e *model.Event) *Reason {
 	setup := e.Scope.Body().Name
 	lost := map[string][]string{"SetupTest": {"TearDownTest", "AfterTest"}, "BeforeTest": {"AfterTest"}}
-	if hook := p.has(s, lost[setup]...); hook != "" && p.skips(e) {
+	if hook := p.has(s, lost[setup]...); hook != "" && p.facts.MaySkip(e) {
 		return because(e.Node.Pos(), "after this skip in %s, testify runs %s and the library does not; skip in the test instead", setup, hook)
 	}
 	return nil
-}
-
-// skips reports whether e may skip the test. A function of another module is
-// judged by its name, or its package's.
-func (p *planner) skips(e *model.Event) bool {
-	if handsT(e) {
-		return strings.Contains(strings.ToLower(e.Callee.Pkg().Name()+"."+e.Callee.Name()), "skip")
-	}
-	return p.callsT(e, model.SkipMethods...)
-}
-
-// callsT reports whether e calls one of the named methods on the instance's T:
-// itself, or through something that has kept the T.
-func (p *planner) callsT(e *model.Event, names ...string) bool {
-	if e.Op != model.Call || e.Callee == nil {
-		return false
-	}
-	if e.On == model.OnT {
-		return slices.Contains(names, e.Callee.Name())
-	}
-	return (e.Scope.In(model.PlainSubtest) == nil || isOutside(e)) &&
-		slices.ContainsFunc(p.facts.TestingCalls(e.Callee), func(fn *types.Func) bool { return slices.Contains(names, fn.Name()) })
-}
-
-// handsT reports whether e gives the instance's T to a function that cannot be read.
-func handsT(e *model.Event) bool {
-	return e.Op == model.Hand && e.On == model.OnT && model.PathOf(e.Callee) != "" && !model.IsAssertion(e.Callee)
 }

@@ -73,3 +73,9 @@ func (s *Reported) TestCloseTakesItsOwnLock() {
 	defer new(server).Close(0) // want `runs before`
 	s.inParallel()
 }
+
+func (s *Reported) TestPrecedesTempDir() {
+	defer start()() // want `runs before`
+	s.Log(s.TempDir())
+	s.inParallel()
+}

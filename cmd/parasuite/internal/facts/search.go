@@ -1,0 +1,137 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// A Goal is some functions or variables to look for. What leads to a goal is
+// worked out once for each function, so keep it in a package variable.
+type Goal struct {
+	match func(*Facts, types.Object) bool
+}
+
+// FuncGoal returns the goal of the functions that match.
+func FuncGoal(match func(*types.Func) bool) *Goal {
+	return &Goal{func(_ *Facts, obj types.Object) bool {
+		fn, ok := obj.(*types.Func)
+		return ok && match(fn)
+	}}
+}
+
+// Reaches reports whether fn, which may be nil, is the goal or leads to it.
+func (x *Facts) Reaches(fn *types.Func, goal *Goal) bool {
+	return fn != nil && x.search(goal).visit(nil, fn).found
+}
+
+// codeReaches reports whether code names the goal, or something that leads to it.
+func (x *Facts) codeReaches(pkg *model.Package, code ast.Node, goal *Goal) bool {
+	start := new(vertex)
+	x.search(goal).scan(start, pkg, code)
+	return start.found
+}
+
+// A search is the graph of what names what, as far as it has been explored for
+// one goal. A function leads to all that its body names, whether or not it makes
+// a call, and a variable that holds functions to all that it is assigned.
+//
+// A call graph from go/ssa would be more exact, but needs the body of every
+// dependency, which is most of what loading saves.
+type search struct {
+	*Facts
+	goal     *Goal
+	vertices map[declaration]*vertex
+}
+
+// A declaration identifies an object in all the forms of its package.
+type declaration struct {
+	pos  token.Pos
+	name string
+}
+
+type vertex struct {
+	found   bool
+	namedBy []*vertex // only while it is not found
+}
+
+func (x *Facts) search(goal *Goal) *search {
+	if x.searches[goal] == nil {
+		x.searches[goal] = &search{x, goal, map[declaration]*vertex{}}
+	}
+	return x.searches[goal]
+}
+
+// visit returns the vertex of obj, which the code of pkg names.
+func (s *search) visit(pkg *model.Package, obj types.Object) *vertex {
+	key := declaration{obj.Pos(), obj.Name()}
+	if s.vertices[key] == nil {
+		s.vertices[key] = &vertex{found: s.goal.match(s.Facts, obj)}
+		s.explore(s.vertices[key], pkg, obj)
+	}
+	return s.vertices[key]
+}
+
+func (s *search) explore(v *vertex, pkg *model.Package, obj types.Object) {
+	switch obj := obj.(type) {
+	case *types.Func:
+		if src := s.prog.Func(obj); src != nil && model.LibraryOf(obj) == "" {
+			s.scan(v, src.Pkg, src.Decl.Body)
+		}
+	case *types.Var:
+		if isFunction(obj.Type()) {
+			for _, a := range s.Assignments(pkg, obj) {
+				s.scan(v, pkg, a.Value)
+			}
+		}
+	}
+}
+
+// scan links from to what code names. It passes over the callbacks of subtests,
+// which act for another test, unless they have captured a T.
+func (s *search) scan(from *vertex, pkg *model.Package, code ast.Node) {
+	if code == nil {
+		return
+	}
+	ast.Inspect(code, func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpr); ok && startsSubtest(model.Callee(pkg.Info, call)) && !namesOuterT(pkg.Info, call.Args[len(call.Args)-1]) {
+			s.scan(from, pkg, call.Fun)
+			return false
+		}
+		if id, ok := node.(*ast.Ident); ok && pkg.Info.Uses[id] != nil && !from.found {
+			from.link(s.visit(pkg, pkg.Info.Uses[id]))
+		}
+		return !from.found
+	})
+}
+
+func (v *vertex) link(to *vertex) {
+	if to.found {
+		v.find()
+	} else if n := len(to.namedBy); n == 0 || to.namedBy[n-1] != v {
+		to.namedBy = append(to.namedBy, v)
+	}
+}
+
+// find marks v and all that lead to it, which in a cycle may have been explored already.
+func (v *vertex) find() {
+	namedBy := v.namedBy
+	v.found, v.namedBy = true, nil
+	for _, other := range namedBy {
+		other.find()
+	}
+}
+
+func namesOuterT(info *types.Info, callback ast.Expr) bool {
+	return model.Has(callback, func(id *ast.Ident) bool {
+		v, ok := info.Uses[id].(*types.Var)
+		return ok && isT(v.Type()) && v.Pos() < callback.Pos()
+	})
+}
+
+func isFunction(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Signature)
+	return ok
+}
