@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"fmt"
 	"reflect"
 	"sync"
 
@@ -34,6 +35,9 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 				traces: base.ResultOf[tracer].(*traces),
 				root:   base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 			}
+			if p.incomplete != nil {
+				return nil, p.incomplete
+			}
 			p.mu.Lock()
 			defer p.mu.Unlock()
 			check(p)
@@ -58,6 +62,10 @@ type traces struct {
 	pkg   *model.Package
 	facts *facts.Facts
 	runs  []*model.Run
+
+	// incomplete says where a trace was given up. Each check returns it, since
+	// drivers do not print the error of an analyzer that others only require.
+	incomplete error
 }
 
 func trace(p *analysis.Pass) *traces {
@@ -71,6 +79,11 @@ func trace(p *analysis.Pass) *traces {
 	for _, s := range prog.Suites {
 		if s.Library == model.Parasuite && (len(s.Entries) > 0 || !isBase[s]) {
 			t.runs = append(t.runs, prog.Run(s))
+		}
+	}
+	for _, r := range t.runs {
+		if r.Overflow != nil && t.incomplete == nil {
+			t.incomplete = fmt.Errorf("%s: %s cannot be checked: %s", p.Fset.Position(r.Overflow.Node.Pos()), r.Suite.Name(), model.OverflowText)
 		}
 	}
 	return t

@@ -48,8 +48,7 @@ func setFields(r *model.Run) fieldSet {
 
 // setsField reports whether e may set a field of its instance.
 func setsField(e *model.Event) bool {
-	sets := e.Op == model.Write || e.Op == model.Update || e.Op == model.Borrow
-	return e.Op == model.Escape || sets && e.On == model.OnField
+	return e.Op == model.Escape || e.WritesField()
 }
 
 // isSetOutOfSight reports whether code that no trace covers may set v.

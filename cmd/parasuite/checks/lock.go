@@ -11,14 +11,19 @@ import (
 // To the mutexes that the model tracks it adds everything that might be a
 // lock, and takes that to be held until its test ends.
 func unguarded(r *model.Run) (events []*model.Event) {
-	guarded, channelOps := map[*model.T]bool{}, map[*model.Scope]ast.Node{}
+	guarded, locked, channelOps := map[*model.T]bool{}, map[*model.Scope]bool{}, map[ast.Node]ast.Node{}
 	for _, e := range r.Events {
-		if e.Op == model.Enter && e.Scope.Func != nil {
-			channelOps[e.Scope] = firstChannelOp(e.Scope.Func)
-		} else if op := channelOps[e.Scope]; op != nil && op.Pos() <= e.Node.Pos() || mayKeepLock(e) {
+		fn := e.Scope.Func
+		if e.Op == model.Enter && (locked[e.Scope.Parent] || mayStartLocked(e.Scope)) {
+			locked[e.Scope] = true
+		}
+		if _, known := channelOps[fn]; !known && fn != nil {
+			channelOps[fn] = firstChannelOp(fn)
+		}
+		if op := channelOps[fn]; op != nil && e.Op != model.Enter && op.Pos() <= e.Node.Pos() || mayKeepLock(e) {
 			guarded[e.Test] = true
 		}
-		if !runsLocked(e) && e.Test.Nearest(func(t *model.T) bool { return guarded[t] }) == nil {
+		if !e.Locked && !locked[e.Scope] && e.Test.Nearest(func(t *model.T) bool { return guarded[t] }) == nil {
 			events = append(events, e)
 		}
 	}
@@ -48,13 +53,8 @@ func mayKeepLock(e *model.Event) bool {
 		(facts.MayKeepLock(e.Callee.Name()) || e.Callee.Name() == "Lock" && e.Scope.Body().Kind == model.Hook)
 }
 
-// runsLocked reports whether e holds a mutex, is in a function that was
-// registered under one, or is in one that unknown code may call under one.
-func runsLocked(e *model.Event) bool {
-	for scope := range e.Scope.Outward() {
-		if cause := scope.Cause; scope.Kind == model.Stored || cause != nil && cause.Locked {
-			return true
-		}
-	}
-	return e.Locked
+// mayStartLocked reports whether scope is a function that was registered under a
+// mutex, or one that unknown code may call under one.
+func mayStartLocked(scope *model.Scope) bool {
+	return scope.Kind == model.Stored || scope.Cause != nil && scope.Cause.Locked
 }

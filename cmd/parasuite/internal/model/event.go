@@ -10,17 +10,18 @@ type Op int
 
 // The operations. Those up to Mutate are on the event's Var.
 const (
-	Read   Op = iota + 1 // s.f
-	Write                // s.f = x
-	Update               // s.f.x = y, where f is a struct or an array
-	Borrow               // &s.f, or s.f.M() where M needs the address of f
-	Mutate               // s.f.x = y, s.f[k] = y or delete(s.f, k), where f is a reference
-	Call                 // a call that is not followed
-	Follow               // a call of a declared function that is followed; its Scope comes next
-	Hand                 // a T, assertions, G or a Var's value goes to a Call, or into a composite literal
-	Escape               // the instance goes where it cannot be followed, or is overwritten
-	Enter                // the event's Scope begins
-	Select               // the assertions that Instance embeds are selected, as in s.Equal
+	Read     Op = iota + 1 // s.f
+	Write                  // s.f = x
+	Update                 // s.f.x = y, where f is a struct or an array
+	Borrow                 // &s.f, or s.f.M() where M needs the address of f
+	Mutate                 // s.f.x = y, s.f[k] = y or delete(s.f, k), where f is a reference
+	Call                   // a call that is not followed
+	Follow                 // a call of a declared function that is followed; its Scope comes next
+	Hand                   // a T, assertions, G or a Var's value goes to a Call, or into a composite literal
+	Escape                 // the instance goes where it cannot be followed, or is overwritten
+	Enter                  // the event's Scope begins
+	Overflow               // the trace was given up at this call, for its length; it lists only this and an Escape
+	Select                 // the assertions that Instance embeds are selected, as in s.Equal
 )
 
 // A Target says what an event's variable belongs to, or what its method is
@@ -65,6 +66,17 @@ type Event struct {
 	Locked   bool // a mutex is held, or a sync.Once is running
 	Once     bool // a sync.Once is running
 	Parallel bool // by now the test, or a subtest around the event, is parallel
+	Repeated bool // it belongs to the summary of a helper that has been listed in full before
+}
+
+// ReadsField reports whether e depends on the value that a field's own memory holds.
+func (e *Event) ReadsField() bool {
+	return e.On == OnField && (e.Op == Read || e.Op == Update || e.Op == Borrow)
+}
+
+// WritesField reports whether e may change a field's own memory.
+func (e *Event) WritesField() bool {
+	return e.On == OnField && (e.Op == Write || e.Op == Update || e.Op == Borrow)
 }
 
 // Method returns the name of the method that e calls on one of the targets,
@@ -97,12 +109,11 @@ func (e *Event) Operand() ast.Expr {
 
 // Helper returns the outermost helper that e is in, or nil if e is in the code
 // of the hook, test, subtest or cleanup itself.
-func (e *Event) Helper() (helper *Scope) {
-	own, node := e.Scope.ownCode(), e.Node
-	for scope := e.Scope; !Contains(own, node); scope = scope.Parent {
-		helper, node = scope, scope.Site
+func (e *Event) Helper() *Scope {
+	if Contains(e.Scope.own, e.Node) {
+		return nil
 	}
-	return helper
+	return e.Scope.called
 }
 
 // Site returns the node of e or, if that is in a helper, what leads to it.

@@ -42,7 +42,7 @@ func (w *walker) followDecl(site ast.Node, fun ast.Expr, fn callee, args []value
 	}
 	scope := &Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}
 	w.emit(Follow, site, fn.recv).Callee = fn.obj
-	w.run(scope, nil, args)
+	w.runOnce(scope, nil, args)
 	w.forget(src)
 	return scope.result, true
 }
@@ -59,11 +59,17 @@ func spreadsInstance(fn *types.Func, args []value) bool {
 }
 
 func (w *walker) followSlot(site ast.Node, slot *Slot, args []value) {
+	isFixed := slot.Var.Kind() == types.LocalVar && len(slot.Literals) == 1
+	if !isFixed {
+		w.dependOn(slot)
+	}
 	for _, lit := range slot.Literals {
 		env, made := w.made[lit.Node]
-		run := func() { w.run(&Scope{Kind: Helper, Site: site, Func: lit.Node, Slot: slot, Pkg: lit.Pkg}, env, args) }
+		run := func() {
+			w.runOnce(&Scope{Kind: Helper, Site: site, Func: lit.Node, Slot: slot, Pkg: lit.Pkg}, env, args)
+		}
 		switch {
-		case made && slot.Var.Kind() == types.LocalVar && len(slot.Literals) == 1:
+		case made && isFixed:
 			run()
 		case made || !lit.captures():
 			w.branch(run)

@@ -9,14 +9,37 @@ package model
 type Block struct {
 	Parent *Block
 	Loop   bool
+
+	depth int
+	jump  *Block // an ancestor, chosen so that any other is a logarithmic number of steps away
+}
+
+func newRootBlock() *Block {
+	b := new(Block)
+	b.jump = b
+	return b
+}
+
+// child returns a new block within b. The lengths of the jumps follow the skew
+// binary numbers: two equal ones in a row merge into one.
+func (b *Block) child(loop bool) *Block {
+	c := &Block{Parent: b, Loop: loop, depth: b.depth + 1, jump: b}
+	if b.depth-b.jump.depth == b.jump.depth-b.jump.jump.depth {
+		c.jump = b.jump.jump
+	}
+	return c
 }
 
 // Within reports whether b is outer or is nested in it.
 func (b *Block) Within(outer *Block) bool {
-	for b != nil && b != outer {
-		b = b.Parent
+	for b.depth > outer.depth {
+		if b.jump.depth >= outer.depth {
+			b = b.jump
+		} else {
+			b = b.Parent
+		}
 	}
-	return b != nil
+	return b == outer
 }
 
 // Follows reports whether earlier is sure to have happened by the time of e.

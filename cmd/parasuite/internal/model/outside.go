@@ -23,7 +23,7 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 	}
 	w.skipped = false
 	w.suiteRun(top)
-	events := slices.Concat(before, w.events, after)
+	events := w.unlessOverflow(slices.Concat(before, w.events, after))
 	p.arrange(s, events)
 	return events
 }
@@ -46,9 +46,10 @@ func (w *walker) inOutside() bool { return w.suite != nil && w.scope.Body().Kind
 // of a base without being given one.
 func (p *Program) outside(s *Suite) []Func {
 	var funcs []Func
+	seen := map[ast.Node]bool{}
 	add := func(pkg *Package, node ast.Node) {
-		if decl, ok := node.(*ast.FuncDecl); ok && decl.Body != nil && !slices.Contains(funcs, Func{decl, pkg}) {
-			funcs = append(funcs, Func{decl, pkg})
+		if decl, ok := node.(*ast.FuncDecl); ok && decl.Body != nil && !seen[decl] {
+			funcs, seen[decl] = append(funcs, Func{decl, pkg}), true
 		}
 	}
 	for _, part := range s.withBases() {

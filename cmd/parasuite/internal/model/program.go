@@ -42,7 +42,8 @@ type Program struct {
 	suites   map[key]*Suite
 	slots    map[key]*Slot
 	filled   map[*ast.FuncLit]*Slot
-	mentions *mentions // built on first use
+	mixins   map[*types.Named]bool // the answers of isMixin
+	mentions *mentions             // built on first use
 }
 
 // A key identifies a declaration. Objects cannot: a package is checked once
@@ -63,6 +64,7 @@ func New(pkgs ...*Package) *Program {
 		vars:     map[key]*types.Var{},
 		suites:   map[key]*Suite{},
 		slots:    map[key]*Slot{},
+		mixins:   map[*types.Named]bool{},
 		filled:   map[*ast.FuncLit]*Slot{},
 	}
 	for _, index := range []func(*Package, *ast.File){p.indexDecls, p.indexEntries, p.indexSlots} {

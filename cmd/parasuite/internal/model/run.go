@@ -8,10 +8,11 @@ import (
 
 // A Run is what one suite does, arranged by the test that does it.
 type Run struct {
-	Suite   *Suite
-	Options Options
-	Events  []*Event
-	Tests   []*T // parents first, and so the suite's own is the first
+	Suite    *Suite
+	Options  Options
+	Events   []*Event // without those that are Repeated
+	Overflow *Event   // if the trace was given up; there are then no events or tests
+	Tests    []*T     // parents first, and so the suite's own is the first
 
 	byInstance map[*Instance]*T
 	lastCall   map[ast.Node]*Event
@@ -26,12 +27,15 @@ func (p *Program) arrange(s *Suite, events []*Event) *Run {
 	// A suite that only other packages run may be embedded beside other options.
 	r.Options.Known = r.Options.Known && len(s.Entries) > 0
 	for i, e := range events {
-		if e.Index = i; e.Op == Enter {
+		if e.Index = i; e.Op == Enter && !e.Repeated {
 			r.enter(e)
 		}
-		if e.Scope.Entered != nil {
+		switch {
+		case e.Op == Overflow:
+			r.Overflow = e
+		case e.Scope.Entered != nil && !e.Repeated:
 			r.add(e)
-		} else { // The way to a promoted method leads through a field.
+		default: // It is repeated, or reads a field on the way to a promoted method.
 			e.Test = r.testOf(e.Scope.Instance, e.Scope.Parent)
 		}
 	}

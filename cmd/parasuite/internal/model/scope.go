@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/ast"
 	"iter"
 )
@@ -8,8 +9,8 @@ import (
 // A Kind says how the code of a [Scope] comes to run.
 type Kind int
 
-// The kinds. The events of those from Deferred on are listed where the
-// function is made, but happen later.
+// The kinds. A deferred call is listed where its function ends. The kinds after
+// it are listed where the function is made, but happen later.
 const (
 	Hook         Kind = iota + 1 // called by the library
 	Test                         // a test method
@@ -37,6 +38,50 @@ type Scope struct {
 	Cause    *Event    // for a function given to Cleanup or Go, that call
 
 	result value // something of interest that Func may return
+	walk   *walk // if the body of Func is listed here
+
+	// These save going through all the scopes around it.
+	depth  int
+	body   *Scope   // see [Scope.Body]
+	frame  *Scope   // the innermost that is no helper
+	owner  *Scope   // the innermost that is neither that nor a deferred call
+	own    ast.Node // the code of the hook, test, subtest or cleanup that it is, or helps
+	called *Scope   // the innermost whose Site is in that code
+	helper *Scope   // the outermost helper that is not part of that code
+}
+
+// link makes s a child of parent, which may be nil, and fills in what it inherits.
+func (s *Scope) link(parent *Scope) {
+	if s.Parent = parent; parent != nil {
+		s.Pkg, s.Instance = cmp.Or(s.Pkg, parent.Pkg), cmp.Or(s.Instance, parent.Instance)
+		s.depth, s.body, s.frame, s.owner = parent.depth+1, parent.body, parent.frame, parent.owner
+		s.own, s.called, s.helper = parent.own, parent.called, parent.helper
+	}
+	switch s.Kind {
+	case Hook, Test, Outside:
+		s.body, s.own, s.helper = s, s.Func, nil
+	case Subtest:
+		s.body, s.own, s.helper = s, s.Site, nil
+	case PlainSubtest, Cleanup:
+		s.own, s.helper = s.Site, nil
+	default:
+		s.noteCall()
+	}
+	if s.Kind != Helper {
+		s.frame = s
+	}
+	if s.Kind != Helper && s.Kind != Deferred {
+		s.owner = s
+	}
+}
+
+func (s *Scope) noteCall() {
+	if Contains(s.own, s.Site) {
+		s.called = s
+	}
+	if s.helper == nil && s.Func != nil && !Contains(s.own, s.Func) {
+		s.helper = s
+	}
 }
 
 // Outward yields s and then the scopes around it.
@@ -56,31 +101,14 @@ func (s *Scope) Within(outer *Scope) bool {
 	return s != nil
 }
 
-// ownCode returns the hook, test, subtest or cleanup that s is, or helps.
-func (s *Scope) ownCode() ast.Node {
-	for ; ; s = s.Parent {
-		switch s.Kind {
-		case Hook, Test, Outside:
-			return s.Func
-		case Subtest, PlainSubtest, Cleanup:
-			return s.Site
-		default:
-		}
-	}
-}
-
 // Body returns the hook, test or subtest callback on whose behalf s runs.
-func (s *Scope) Body() *Scope {
-	for s.Parent != nil && s.Kind != Hook && s.Kind != Subtest {
-		s = s.Parent
-	}
-	return s
-}
+func (s *Scope) Body() *Scope { return s.body }
 
-// In returns the innermost scope of the given kind between s and its Body.
+// In returns the innermost scope of the given kind, which is not Helper, between
+// s and its Body.
 func (s *Scope) In(kind Kind) *Scope {
-	for body := s.Body(); s.Kind != kind; s = s.Parent {
-		if s == body {
+	for s = s.frame; s.Kind != kind; s = s.Parent.frame {
+		if s.Kind == s.body.Kind {
 			return nil
 		}
 	}

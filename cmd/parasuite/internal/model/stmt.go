@@ -28,7 +28,7 @@ func (w *walker) stmt(stmt ast.Stmt) {
 	case *ast.CaseClause, *ast.CommClause:
 		w.branch(func() { w.children(stmt) })
 	case *ast.DeferStmt:
-		w.call(stmt.Call, func(call func()) { w.later(Deferred, stmt, call) })
+		w.call(stmt.Call, func(call func()) { w.putOff(stmt, call) })
 	case *ast.GoStmt:
 		w.call(stmt.Call, func(call func()) { w.later(Goroutine, stmt, call) })
 	case nil:
@@ -46,7 +46,7 @@ func (w *walker) stmts(list []ast.Stmt) {
 		skipped := w.skipped
 		w.stmt(stmt)
 		if w.skipped != skipped || hasStmt(stmt, isReturn) {
-			w.block = &Block{Parent: w.block}
+			w.block = w.block.child(false)
 		}
 	}
 }

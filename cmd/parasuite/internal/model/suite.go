@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -18,6 +19,8 @@ type Suite struct {
 	// Spec and Pkg are nil if the program does not hold the declaration.
 	Spec *ast.TypeSpec
 	Pkg  *Package
+
+	methods []*Method // once they are needed
 }
 
 // A Method is a method of a suite, its own or a promoted one.
@@ -91,37 +94,44 @@ func (p *Program) isSuite(t types.Type) bool { return CoreLibrary(t) != "" || p.
 
 // Method returns the exported method of s with the given name, or nil.
 func (p *Program) Method(s *Suite, name string) *Method {
-	obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, s.Obj.Pkg(), name)
-	if fn, ok := obj.(*types.Func); ok {
-		return &Method{fn, p.Func(fn), fieldPath(s.Obj.Type(), index[:len(index)-1])}
+	methods := p.Methods(s)
+	if i, found := slices.BinarySearchFunc(methods, name, func(m *Method, name string) int { return cmp.Compare(m.Obj.Name(), name) }); found {
+		return methods[i]
 	}
 	return nil
 }
 
-// Methods returns the exported methods of s, in name order.
+// Methods returns the exported methods of s, in name order. The caller must not
+// change the slice.
 func (p *Program) Methods(s *Suite) []*Method {
-	var methods []*Method
-	for sel := range types.NewMethodSet(types.NewPointer(s.Obj.Type())).Methods() {
-		if fn := sel.Obj().(*types.Func); fn.Exported() {
-			methods = append(methods, &Method{fn, p.Func(fn), FieldPath(sel)})
+	if s.methods == nil {
+		for sel := range types.NewMethodSet(types.NewPointer(s.Obj.Type())).Methods() {
+			if fn := sel.Obj().(*types.Func); fn.Exported() {
+				s.methods = append(s.methods, &Method{fn, p.Func(fn), FieldPath(sel)})
+			}
 		}
 	}
-	return methods
+	return s.methods
 }
 
 // Tests returns the test methods of s, in the order in which they run.
 func (p *Program) Tests(s *Suite) []*Method {
-	return slices.DeleteFunc(p.Methods(s), func(m *Method) bool { return !IsTestName(m.Obj.Name()) })
+	return slices.DeleteFunc(slices.Clone(p.Methods(s)), func(m *Method) bool { return !IsTestName(m.Obj.Name()) })
 }
 
 // isMixin reports whether t, the type of an embedded field, is a struct that
 // brings hooks or tests. Its fields count as the suite's own.
 func (p *Program) isMixin(t types.Type) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && is[*types.Struct](t) && slices.ContainsFunc(slices.Collect(types.NewMethodSet(types.NewPointer(named)).Methods()),
-		func(m *types.Selection) bool {
+	if !ok || !is[*types.Struct](t) {
+		return false
+	}
+	if _, known := p.mixins[named]; !known {
+		p.mixins[named] = slices.ContainsFunc(slices.Collect(types.NewMethodSet(types.NewPointer(named)).Methods()), func(m *types.Selection) bool {
 			return IsCalledByRun(m.Obj().Name()) && p.Func(m.Obj().(*types.Func)) != nil
 		})
+	}
+	return p.mixins[named]
 }
 
 // Self returns the receiver or parameter through which the code at the end of

@@ -6,23 +6,37 @@ import (
 )
 
 // Trace lists what one run of s does, as if its tests ran one by one. Hooks
-// appear once for each test or subtest, and helpers once for each call.
+// appear once for each test or subtest. A helper appears once for each call in
+// those, and after that only as a summary of its accesses to fields.
 //
 // A call is followed if the program holds the function and it is given the
 // instance, its G, its T or its assertions.
 func (p *Program) Trace(s *Suite) []*Event {
 	w, top := p.newWalker(s)
 	w.suiteRun(top)
-	return w.events
+	return w.unlessOverflow(w.events)
+}
+
+func (w *walker) unlessOverflow(events []*Event) []*Event {
+	if w.overflow != nil {
+		escape := *w.overflow
+		escape.Op, escape.On = Escape, OnSuite
+		return []*Event{w.overflow, &escape}
+	}
+	return events
 }
 
 func (p *Program) newWalker(s *Suite) (w *walker, top *Instance) {
-	w = &walker{Program: p, suite: s, made: map[*ast.FuncLit]*binding{}, block: &Block{}}
+	w = &walker{
+		Program: p, suite: s, limit: baseEvents, block: newRootBlock(), made: map[*ast.FuncLit]*binding{},
+		walks: map[situation]*walk{}, lists: map[argument]*argument{}, running: map[ast.Node][]*walk{},
+	}
 	return w, &Instance{Level: SuiteLevel, Block: w.block}
 }
 
 func (w *walker) suiteRun(top *Instance) {
 	w.options = w.Options(w.suite)
+	w.limit += eventsPerTest * len(w.Tests(w.suite))
 	w.betweenHooks(top, func() {
 		for _, test := range w.Tests(w.suite) {
 			w.test(top, test)
@@ -32,6 +46,7 @@ func (w *walker) suiteRun(top *Instance) {
 
 func (w *walker) test(top *Instance, test *Method) {
 	made := maps.Clone(w.made)
+	w.walks, w.lists = map[situation]*walk{}, map[argument]*argument{} // Those of other tests cannot match.
 	name := test.Obj.Name()
 	w.instance(&Instance{Level: TestLevel, Parent: top, Test: name}, func(inst *Instance) {
 		w.parallel = w.options.IsParallel(name)
@@ -90,7 +105,8 @@ func (w *walker) method(kind Kind, inst *Instance, m *Method) {
 	}
 	scope := &Scope{Kind: kind, Name: m.Obj.Name(), Func: m.Func.Decl, Pkg: m.Func.Pkg, Instance: inst}
 	outer := w.scope
-	scope.Parent, w.scope = outer, scope // Reaching a promoted method may read a field.
+	scope.link(outer)
+	w.scope = scope // Reaching a promoted method may read a field.
 	recv, _ := w.walkFields(m.Func.Decl.Name, w.self(inst), w.suite.Obj.Type(), m.path)
 	recv = w.read(recv)
 	w.scope = outer

@@ -3,23 +3,36 @@ package model
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 )
 
-// maxEvents is where a trace stops following calls, and counts them as escapes.
-// Helpers that each call the next one twice would double it at every step.
-const maxEvents = 1_000_000
+// A trace is given up at baseEvents, plus eventsPerTest for each test. Only
+// helpers that multiply subtests, goroutines or closures at each level get there.
+const (
+	baseEvents    = 1_000_000
+	eventsPerTest = 1_000
+)
+
+// OverflowText explains an [Overflow] event to the user, who is shown its position.
+const OverflowText = "it takes over a million steps by this call, as helpers multiply subtests or closures at each level; nest them less deeply"
 
 // A walker produces a trace.
 type walker struct {
 	*Program
-	suite   *Suite
-	options Options
-	events  []*Event
-	made    map[*ast.FuncLit]*binding // what each literal in a slot captured
+	suite    *Suite
+	options  Options
+	events   []*Event
+	limit    int    // of events
+	overflow *Event // set once the limit is passed
+	walks    map[situation]*walk
+	lists    map[argument]*argument
+	running  map[ast.Node][]*walk      // the calls of each function that have not returned
+	made     map[*ast.FuncLit]*binding // what each literal in a slot captured
 
 	scope    *Scope
 	block    *Block
 	env      *binding
+	deferred []func() // what the current function has deferred so far
 	locks    int
 	once     bool
 	parallel bool
@@ -41,13 +54,7 @@ func (w *walker) emit(op Op, node ast.Node, v value) *Event {
 // within calls walk inside scope, whose unset fields are the current scope's.
 func (w *walker) within(scope *Scope, walk func()) {
 	env := w.env
-	scope.Parent = w.scope
-	if scope.Pkg == nil {
-		scope.Pkg = w.scope.Pkg
-	}
-	if scope.Instance == nil {
-		scope.Instance = w.scope.Instance
-	}
+	scope.link(w.scope)
 	w.scope = scope
 	w.emit(Enter, scope.node(), value{})
 	walk()
@@ -64,35 +71,55 @@ func (s *Scope) node() ast.Node {
 // run walks the body of scope.Func. Recursion is followed once, which shows
 // what one call leaves for the next.
 func (w *walker) run(scope *Scope, env *binding, args []value) {
-	if w.scope.running(scope.Func) > 1 {
-		return
-	}
-	if scope.Kind == Helper && len(w.events) > maxEvents {
-		w.emit(Escape, scope.Site, value{on: OnSuite, instance: w.scope.Instance})
-		return
-	}
-	block, locks, skipped := w.block, w.locks, w.skipped
-	w.within(scope, func() {
-		w.env = env
-		w.bindAll(params(w.info(), scope.Func), args)
-		w.stmt(Body(scope.Func))
-	})
-	if w.skipped == skipped {
-		w.block = block // Whatever a return passed over, the caller goes on.
-	}
-	if scope.Kind != Helper || defersUnlock(scope) {
-		w.locks = locks
+	switch running := w.running[scope.Func]; {
+	case len(running) > 1:
+		w.leaveOut(running[0])
+	case w.overflow != nil:
+	case scope.Kind == Helper && len(w.events) > w.limit:
+		w.overflow = w.emit(Overflow, scope.Site, value{})
+	default:
+		scope.walk = &walk{scope: scope, block: w.block}
+		w.running[scope.Func] = append(running, scope.walk)
+		w.record(scope.walk, func() { w.within(scope, func() { w.function(env, args) }) })
+		w.running[scope.Func] = running
 	}
 }
 
-// running counts the calls of fn that have not returned.
-func (s *Scope) running(fn ast.Node) (n int) {
-	for outer := range s.Outward() {
-		if outer.Func == fn {
-			n++
-		}
+// record calls list, notes in k what that did, and undoes what ends with the function.
+func (w *walker) record(k *walk, list func()) {
+	first, locks, skipped := len(w.events), w.locks, w.skipped
+	list()
+	if w.skipped == skipped {
+		w.block = k.block // Whatever a return passed over, the caller goes on.
 	}
-	return n
+	if k.scope.Kind != Helper || defersUnlock(k.scope) {
+		w.locks = locks
+	}
+	k.from, k.to, k.locks, k.parallel, k.skipped, k.ended = first+1, len(w.events), w.locks-locks, w.parallel, w.skipped, true
+}
+
+// function walks the current scope's function, and then what that has deferred.
+func (w *walker) function(env *binding, args []value) {
+	outer := w.deferred
+	w.env, w.deferred = env, nil
+	w.bindAll(params(w.info(), w.scope.Func), args)
+	w.stmt(Body(w.scope.Func))
+	for _, call := range slices.Backward(w.deferred) {
+		call()
+	}
+	w.deferred = outer
+}
+
+// putOff keeps the call of a defer statement for the end of the function. It
+// belongs to the statement's block, since it runs only if that is reached.
+func (w *walker) putOff(stmt *ast.DeferStmt, call func()) {
+	block, env, locks := w.block, w.env, w.locks
+	w.deferred = append(w.deferred, func() {
+		lastBlock, lastLocks := w.block, w.locks
+		w.block, w.env, w.locks = block, env, locks
+		w.later(Deferred, stmt, call)
+		w.block, w.locks = lastBlock, lastLocks
+	})
 }
 
 func defersUnlock(scope *Scope) bool {
@@ -107,10 +134,10 @@ func defersUnlock(scope *Scope) bool {
 }
 
 // branch calls walk in a block of its own.
-func (w *walker) branch(walk func()) { w.nested(&Block{Parent: w.block}, walk) }
+func (w *walker) branch(walk func()) { w.nested(w.block.child(false), walk) }
 
 // repeat calls walk in a block that may run any number of times.
-func (w *walker) repeat(walk func()) { w.nested(&Block{Parent: w.block, Loop: true}, walk) }
+func (w *walker) repeat(walk func()) { w.nested(w.block.child(true), walk) }
 
 func (w *walker) nested(block *Block, walk func()) {
 	locks := w.locks

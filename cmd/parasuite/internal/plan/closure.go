@@ -1,8 +1,8 @@
 package plan
 
 import (
+	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -11,8 +11,7 @@ import (
 // during another test. In testify they would see that test through it.
 func (p *planner) checkStored(s *Suite) *Reason {
 	events := p.events(s)
-	last := lastBelow(events)
-	kept := slices.DeleteFunc(slices.Clone(events), func(e *model.Event) bool { return e.Op != model.Write || !s.family.shares(e.Var) })
+	last, kept := lastBelow(events), keptInG(s, events)
 	for i, e := range events {
 		stored := storedScope(e)
 		if stored == nil {
@@ -23,12 +22,24 @@ func (p *planner) checkStored(s *Suite) *Reason {
 			return because(pos, "this function may run during a later %s, but would report to the %s that made it; let it record what it sees, and assert on that",
 				levelNames[min(level+1, model.SubtestLevel)], levelNames[level])
 		}
-		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) &&
-			slices.ContainsFunc(kept, func(write *model.Event) bool { return assigns(write, pos) }) {
+		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) && kept[stored.Site] {
 			return because(pos, "this function outlives the %s that made it, whose instance it would go on using; let it use only local variables, and assert on what it records there", levelNames[level])
 		}
 	}
 	return nil
+}
+
+// keptInG returns all the nodes of the values that events assign to G.
+func keptInG(s *Suite, events []*model.Event) map[ast.Node]bool {
+	kept := map[ast.Node]bool{}
+	for _, e := range events {
+		if e.Op == model.Write && e.Value != nil && !kept[e.Value] && s.family.shares(e.Var) {
+			for node := range ast.Preorder(e.Value) {
+				kept[node] = true
+			}
+		}
+	}
+	return kept
 }
 
 // lastBelow returns, for each instance, the index of its children's last event.

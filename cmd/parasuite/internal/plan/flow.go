@@ -15,9 +15,7 @@ type flow struct {
 	accesses []*model.Event
 }
 
-func isAccess(e *model.Event) bool {
-	return e.On == model.OnField && (e.Op == model.Read || isWrite(e))
-}
+func isAccess(e *model.Event) bool { return e.ReadsField() || e.WritesField() }
 
 func isWrite(e *model.Event) bool {
 	return e.Op == model.Write || e.Op == model.Update || e.Op == model.Borrow
@@ -63,9 +61,19 @@ func (f *flow) reads(yield func(read *model.Event, writes []*model.Event) bool) 
 			return
 		}
 		if isWrite(e) {
+			for len(writes) > 0 && supersedes(e, writes[len(writes)-1]) {
+				writes = writes[:len(writes)-1]
+			}
 			writes = append(writes, e)
 		}
 	}
+}
+
+// supersedes reports whether an earlier write tells a later read nothing that
+// next does not: it is on the same instance, and can no longer settle one.
+func supersedes(next, earlier *model.Event) bool {
+	return next.Scope.Instance == earlier.Scope.Instance && isOutside(next) == isOutside(earlier) &&
+		(!settles(earlier, next) && next.Scope.In(model.Deferred) == nil || settles(next, earlier))
 }
 
 // reaching goes back through writes until one that is sure to precede read, or
@@ -90,32 +98,40 @@ func seenBy(write, read *model.Event) bool { return read.Scope.Instance.Within(w
 func (f *flow) divergence() *model.Event {
 	repeated := f.writtenInLoops()
 	for read, writes := range f.reads {
-		since := &model.Block{}
-		if len(writes) > 0 {
-			if last := writes[len(writes)-1]; !seenBy(last, read) {
-				return read
-			} else if settles(last, read) {
-				since = last.Block
-			}
+		var since *model.Event
+		if n := len(writes); n > 0 && !seenBy(writes[n-1], read) {
+			return read
+		} else if n > 0 && settles(writes[n-1], read) {
+			since = writes[n-1]
 		}
-		for b := read.Block; b != nil && !since.Within(b); b = b.Parent {
-			if repeated[b] {
-				return read
-			}
+		if loop := repeated.around(read.Block); loop != nil && (since == nil || !since.Block.Within(loop)) {
+			return read
 		}
 	}
 	return f.aliased()
 }
 
+// loops maps a block to the innermost loop of some set that holds it, or to nil.
+type loops map[*model.Block]*model.Block
+
+func (l loops) around(b *model.Block) *model.Block {
+	if _, known := l[b]; !known && b != nil && len(l) > 0 {
+		l[b] = l.around(b.Parent)
+	}
+	return l[b]
+}
+
 // writtenInLoops returns the loops that start subtests which write the field.
-func (f *flow) writtenInLoops() map[*model.Block]bool {
-	loops := map[*model.Block]bool{}
+func (f *flow) writtenInLoops() loops {
+	found, seen := loops{}, map[*model.Block]bool{}
 	for _, e := range f.accesses {
-		for b := e.Scope.Instance.Block; b != nil && isWrite(e); b = b.Parent {
-			loops[b] = b.Loop
+		for b := e.Scope.Instance.Block; b != nil && isWrite(e) && !seen[b]; b = b.Parent {
+			if seen[b] = true; b.Loop {
+				found[b] = b
+			}
 		}
 	}
-	return loops
+	return found
 }
 
 // aliased returns an access through a pointer or a closure that stays with one
