@@ -19,7 +19,7 @@ func findings(t testing.TB, ws *load.Workspace) (found []analysis.Diagnostic) {
 	t.Helper()
 	pkg := ws.Program.Packages[0]
 	graph, err := checker.Analyze(checks.All(), []*packages.Package{
-		{Name: "m", Fset: ws.Fset, Syntax: pkg.Files, Types: pkg.Types, TypesInfo: pkg.Info, TypesSizes: new(types.StdSizes)},
+		{ID: "m", PkgPath: "m", Name: "m", Fset: ws.Fset, Syntax: pkg.Files, Types: pkg.Types, TypesInfo: pkg.Info, TypesSizes: new(types.StdSizes)},
 	}, nil)
 	if err != nil {
 		t.Fatal(err)
