@@ -46,6 +46,7 @@ func TestAddImports(t *testing.T) {
 		{"single", "package p\n\nimport \"a.com/a\" // a\n", "package p\n\nimport (\n\t\"a.com/a\" // a\n\t" + added + "\n)\n"},
 		{"standard", "package p\n\nimport (\n\t\"os\"\n)\n", "package p\n\nimport (\n\t\"os\"\n\n\t" + added + "\n)\n"},
 		{"one line", "package p\n\nimport (\"a.com/a\") // all\n", "package p\n\nimport (\n\t\"a.com/a\"\n\t" + added + "\n) // all\n"},
+		{"semicolon", "package p\n\nimport (\"a.com/a\";)\n", "package p\n\nimport (\n\t\"a.com/a\"\n\t" + added + "\n)\n"},
 		{"long comment", "package p /* 1\n2\n3\n4\n5 */ // p\n", "package p /* 1\n2\n3\n4\n5 */ // p\n\nimport " + added + "\n"},
 	} {
 		for ending, before := range map[string]string{"LF": test.before, "CRLF": "\uFEFF" + strings.ReplaceAll(test.before, "\n", "\r\n")} {

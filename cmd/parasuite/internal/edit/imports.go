@@ -33,8 +33,8 @@ func AddImportsAfter(fset *token.FileSet, file *ast.File, after *ast.ImportSpec,
 	if !DeclOf(file, after.Pos()).(*ast.GenDecl).Lparen.IsValid() {
 		return []analysis.TextEdit{Insert(after.Pos(), "(\n"), Insert(end, text+"\n)")}
 	}
-	if lines := fset.File(end); line(lines, nextNode(file, end)) == line(lines, end) {
-		text += "\n" // The list goes on, or closes, on this line.
+	if lines, next := fset.File(end), nextNode(file, end); line(lines, next) == line(lines, end) {
+		end, text = next, text+"\n" // The list goes on, or closes, on this line.
 	}
 	return []analysis.TextEdit{Insert(end, text)}
 }

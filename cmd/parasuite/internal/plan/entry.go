@@ -49,9 +49,8 @@ func (p *planner) planTail(s *Suite, m model.Mention, t ast.Expr, work string, s
 }
 
 func (p *planner) planCallers(s *Suite, fn *model.Func, t *types.Var, work string, seen []ast.Node) *Reason {
-	if pos := p.outsider[fn.Decl.Name.Pos()]; pos.IsValid() {
-		return because(pos, "%s would return before %s, and is used in this file, which the patterns or build tags leave out; add its package, or its tags with -tags",
-			fn.Decl.Name, work)
+	if pos := p.unloaded[fn.Decl.Name.Pos()]; pos.IsValid() {
+		return p.leftOut(pos, fn.Decl.Name.Name+" would return before "+work+", and")
 	}
 	i := slices.Index(slices.Collect(fn.Pkg.Info.TypeOf(fn.Decl.Name).(*types.Signature).Params().Variables()), t)
 	return firstReason(p.References(fn), func(ref model.Mention) *Reason {

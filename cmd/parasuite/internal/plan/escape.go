@@ -24,7 +24,7 @@ func (p *planner) checkEscapes(s *Suite) *Reason {
 // isHarmless reports whether an escape only takes a new value towards Run.
 func (p *planner) isHarmless(e *model.Event) bool {
 	if !isOutside(e) || e.Callee != nil || e.Scope.Func == nil {
-		return isOutside(e) && model.LibraryOf(e.Callee) != ""
+		return isOutside(e) && model.LibraryOf(e.Callee) != "" && !types.IsInterface(e.Scope.Pkg.Info.TypeOf(e.Node.(ast.Expr)))
 	}
 	for node := range ast.Preorder(e.Scope.Func) {
 		if slices.Contains(p.passedOn(e.Scope.Pkg.Info, node), e.Node.(ast.Expr)) {

@@ -1,21 +1,12 @@
 package plan
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
 
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
-
-// hooks maps each hook to its parameters.
-var hooks = map[string]string{
-	"SetupSuite": "()", "SetupTest": "()", "BeforeTest": "(string, string)", "SetupSubTest": "()",
-	"TearDownSuite": "()", "TearDownTest": "()", "AfterTest": "(string, string)", "TearDownSubTest": "()",
-	"HandleStats": "(string, *suite.SuiteInformation)",
-}
 
 // checkMethods finds the mistakes that testify passes over in silence, and for
 // which the library would fail the suite.
@@ -43,23 +34,9 @@ func (p *planner) checkMethod(s *Suite, m *model.Method) *Reason {
 	case want != "" && m.Func == nil:
 		return because(s.Obj.Pos(), "its method %s comes from another module or an interface, where it cannot be read; declare it on the suite", name)
 	}
-	for hook := range hooks {
-		if strings.EqualFold(name, hook) && p.has(s, hook) == "" {
-			return because(pos, "testify never calls %s, and the library fails a suite for that; rename it to %s, or remove it", name, hook)
-		}
-	}
-	return nil
-}
-
-// checkUnbound finds a call of T on a value that has not been run. Testify
-// returns nil there, and the library panics.
-func (p *planner) checkUnbound(s *Suite) *Reason {
-	for _, e := range p.events(s) {
-		if !isOutside(e) || facts.IsFunc(e.Callee, string(model.Testify), "Run") {
-			break
-		}
-		if e.Method(model.OnSuite) == "T" && !runsLater(e) {
-			return because(e.Node.Pos(), "%s gets here outside suite.Run, where T would panic; pass the *testing.T as an argument", e.Scope.Body().Func.(*ast.FuncDecl).Name)
+	for _, hook := range model.Hooks {
+		if strings.EqualFold(name, hook.Name) && p.has(s, hook.Name) == "" {
+			return because(pos, "testify never calls %s, and the library fails a suite for that; rename it to %s, or remove it", name, hook.Name)
 		}
 	}
 	return nil
@@ -67,10 +44,10 @@ func (p *planner) checkUnbound(s *Suite) *Reason {
 
 // wantedParams returns the parameters of a hook or test, and "" for other names.
 func wantedParams(name string) string {
-	if strings.HasPrefix(name, "Test") {
+	if model.IsTestName(name) {
 		return "()"
 	}
-	return hooks[name]
+	return model.HookNamed(name).Params
 }
 
 func signature(fn *types.Func) string {

@@ -19,9 +19,15 @@ type Family struct {
 	Suites []*Suite
 	Left   *Reason // why it is left untouched, or nil
 
+	Basic    bool          // it embeds Basic, rather than Suite[T, G]
 	Shared   []Field       // the fields that move to G
 	Subtests []Subtest     // the calls of Run whose callbacks take an instance
 	Threaded []*model.Slot // the closures that are passed the instance
+
+	Cores   []model.Mention // the expressions that are its testify Suite, or point to it
+	Helpers []Helper        // the parameters that are given those
+
+	needs []need
 }
 
 // A Suite is the plan for one suite.
@@ -61,7 +67,7 @@ func (f *Family) Moves() bool { return f.Left == nil && f.Suites[0].Library == m
 type planner struct {
 	*model.Program
 	ws       *load.Workspace
-	outsider map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
+	unloaded map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
 	facts    *facts.Facts
 }
 
@@ -69,7 +75,7 @@ type planner struct {
 // ws matched. With parallel, it also plans to run their tests in parallel.
 func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 	p := &planner{Program: ws.Program, ws: ws, facts: facts.New(ws.Program)}
-	if err := p.findOutsiders(); err != nil {
+	if err := p.findUnloadedUses(); err != nil {
 		return nil, err
 	}
 	families := slices.DeleteFunc(group(p.Suites), p.unmatched)
@@ -82,16 +88,27 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 			s.trace = nil
 		}
 	}
+	p.tieHelpers(families)
+	Settle(families)
 	return families, nil
 }
 
 // migrate fills in what f needs in order to move, or says why it cannot.
 func (p *planner) migrate(f *Family) *Reason {
-	checks := []func(*Suite) *Reason{
-		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries,
-		p.checkEscapes, p.checkUnbound, p.checkInterfaces, p.checkLifecycle,
-		p.planFields, p.checkSharedBase, p.checkStored, p.planClosures, p.checkRun,
+	if reason := f.firstReason(
+		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries, // its source
+		p.checkEscapes, p.checkBinding, p.checkSubtests, // where its instance goes
+		p.checkLifecycle,                                               // the order of teardown
+		p.planFields, p.checkSharedBase, p.checkStored, p.planClosures, // its fields
+	); reason != nil {
+		return reason
 	}
+	f.Basic = f.whyNotBasic() == ""
+	return f.firstReason(p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces, p.checkRun)
+}
+
+// firstReason puts each suite of f through each check in turn, until one fails.
+func (f *Family) firstReason(checks ...func(*Suite) *Reason) *Reason {
 	for _, check := range checks {
 		for _, s := range f.Suites {
 			if reason := check(s); reason != nil {

@@ -13,7 +13,8 @@ import (
 type Subtest struct {
 	Call *ast.CallExpr
 	Self *types.Var // the instance, whose name the callback's parameter takes
-	// ViaBase reports whether Run would pass a base rather than Self's type.
+	// ViaBase reports whether the Run of Suite[T, G] would pass a base rather
+	// than Self's type.
 	ViaBase bool
 }
 
@@ -31,6 +32,21 @@ func (p *planner) planSubtest(f *Family, m model.Mention) *Reason {
 		return reason
 	}
 	return p.checkEditable(call.Pos())
+}
+
+// checkSubtests finds a call of Run that has no plan, since it is not made on a
+// value of the suite's type. Basic's Run would take its callback, and then fail.
+func (p *planner) checkSubtests(s *Suite) *Reason {
+	planned := map[ast.Node]bool{}
+	for _, sub := range s.family.Subtests {
+		planned[sub.Call] = true
+	}
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		if e.Method(model.OnSuite) != "Run" || !model.StartsSubtest(e.Callee) || planned[e.Node] {
+			return nil
+		}
+		return because(e.Node.Pos(), "this starts a subtest without knowing the suite's type, so its callback cannot be given the instance; make the function take a *%s", s.Name())
+	})
 }
 
 // embeddedOnly reports whether e is a variable, or its embedded fields.

@@ -7,6 +7,8 @@ import (
 	"go/types"
 	"strconv"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/edit"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 )
@@ -14,20 +16,23 @@ import (
 // A File is a source file and the edits to it.
 type File struct {
 	*load.File
-	fset  *token.FileSet
-	edits edit.Set
+	fset    *token.FileSet
+	pending []analysis.TextEdit // their text may hold libraryMark
+	edits   edit.Set            // the same, once the library has its name
 
 	claimed     map[*ast.Ident]bool // names from testify's package that become the library's
-	library     []string            // the names under which the library must be imported
-	keepTestify bool                // testify's package is imported for editors' sake
-	remaining   *bool               // caches usesTestify
+	marked      []token.Pos         // where the edits name the library
+	keepTestify bool                // testify's package stays imported for editors and linters
+	basic       string              // a suite that the file declares on Basic, if there is one
 
 	converted []*ast.DeferStmt // those that are cleanups already
 	saved     []string         // the variables declared for their operands
 }
 
 // replace makes an edit, unless another suite's plan has made the same one.
-func (f *File) replace(pos, end token.Pos, text string) { f.edits.Add(edit.Replace(pos, end, text)) }
+func (f *File) replace(pos, end token.Pos, text string) {
+	f.pending = append(f.pending, edit.Replace(pos, end, text))
+}
 
 func (f *File) insert(pos token.Pos, text string) { f.replace(pos, pos, text) }
 

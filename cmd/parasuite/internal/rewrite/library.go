@@ -34,17 +34,86 @@ func (f *File) testifyNames(within ast.Node) (refs []reference) {
 	return refs
 }
 
-// references returns the names from testify's package that go with s.
-func (r *rewriter) references(s *plan.Suite) []reference {
-	refs := r.embeddedSuites(s.Spec.Type.(*ast.StructType))
+// switchLibrary points the family's references to testify's package at the library.
+func (r *rewriter) switchLibrary(f *plan.Family) {
+	if f.Basic {
+		r.useBasic(f)
+	} else {
+		r.useSuite(f)
+	}
+	for _, s := range f.Suites {
+		for _, ref := range r.unchangedNames(s) {
+			r.claim(ref, ref.name.Name)
+		}
+	}
+}
+
+// claim replaces ref with text, which starts with one of the library's names.
+func (r *rewriter) claim(ref reference, text string) {
+	file := r.at(ref.name)
+	file.claimed[ref.name] = true
+	file.replace(ref.expr.Pos(), ref.expr.End(), file.qualifier(ref.name.Pos())+text)
+}
+
+// useSuite makes the family embed Suite[T, G].
+func (r *rewriter) useSuite(f *plan.Family) {
+	globals := r.globals(f)
+	for _, s := range f.Suites {
+		for _, e := range append(r.embeddedCores(s), r.givenCores(s)...) {
+			for _, ref := range r.cores(e) {
+				r.claim(ref, fmt.Sprintf("Suite[%s, %s]", r.at(e).suiteType(s), globals))
+			}
+		}
+	}
+}
+
+// cores returns the references to testify's Suite in node.
+func (r *rewriter) cores(node ast.Node) []reference {
+	return named(r.at(node).testifyNames(node), "Suite")
+}
+
+// embeddedCores returns the type by which s embeds testify's Suite, if it does.
+func (r *rewriter) embeddedCores(s *plan.Suite) (list []ast.Expr) {
+	for _, field := range s.Spec.Type.(*ast.StructType).Fields.List {
+		if len(field.Names) == 0 && isCore(s.Pkg.Info.TypeOf(field.Type)) {
+			list = append(list, field.Type)
+		}
+	}
+	return list
+}
+
+// givenCores returns the elements that give that Suite a value in literals of s.
+func (r *rewriter) givenCores(s *plan.Suite) (list []ast.Expr) {
+	for _, m := range r.Mentions(s.Suite) {
+		lit, _ := m.Expr.(*ast.CompositeLit)
+		for i, field := range model.Fields(m.Pkg.Info.TypeOf(m.Expr)) {
+			if lit != nil && field.Embedded() && isCore(field.Type()) {
+				list = append(list, elementsFor(lit, i, field.Name())...)
+			}
+		}
+	}
+	return list
+}
+
+// elementsFor returns the element, if lit has one, for its ith field.
+func elementsFor(lit *ast.CompositeLit, i int, name string) []ast.Expr {
+	for j, elt := range lit.Elts {
+		if kv, keyed := elt.(*ast.KeyValueExpr); keyed && types.ExprString(kv.Key) == name || !keyed && i == j {
+			return []ast.Expr{elt}
+		}
+	}
+	return nil
+}
+
+func isCore(t types.Type) bool { return model.CoreLibrary(t) == model.Testify }
+
+// unchangedNames returns the references that go with s, and whose names the library has too.
+func (r *rewriter) unchangedNames(s *plan.Suite) (refs []reference) {
 	for _, entry := range s.Entries {
 		refs = append(refs, r.at(entry.Call).testifyNames(entry.Call.Fun)...)
 	}
 	var last ast.Decl
 	for _, m := range r.Mentions(s.Suite) {
-		if lit, ok := m.Expr.(*ast.CompositeLit); ok && len(s.Bases) == 0 {
-			refs = append(refs, named(r.at(lit).testifyNames(lit), "Suite")...)
-		}
 		if m.Decl() != last {
 			last = m.Decl()
 			refs = append(refs, named(r.at(last).testifyNames(last), sameInLibrary...)...)
@@ -61,39 +130,6 @@ var sameInLibrary = []string{
 
 func named(refs []reference, names ...string) []reference {
 	return slices.DeleteFunc(refs, func(ref reference) bool { return !slices.Contains(names, ref.name.Name) })
-}
-
-func (r *rewriter) embeddedSuites(st *ast.StructType) (refs []reference) {
-	for _, field := range st.Fields.List {
-		if len(field.Names) == 0 {
-			refs = append(refs, named(r.at(st).testifyNames(field.Type), "Suite")...)
-		}
-	}
-	return refs
-}
-
-func (r *rewriter) claimReferences(f *plan.Family) {
-	for _, s := range f.Suites {
-		for _, ref := range r.references(s) {
-			r.at(ref.name).claimed[ref.name] = true
-		}
-	}
-}
-
-// switchLibrary points the family's references at the library.
-func (r *rewriter) switchLibrary(f *plan.Family, globals string) {
-	for _, s := range f.Suites {
-		for _, ref := range r.references(s) {
-			file := r.at(ref.name)
-			text := file.qualifier(ref.name.Pos()) + ref.name.Name
-			if ref.name.Name == "Suite" {
-				text += fmt.Sprintf("[%s, %s]", file.suiteType(s), globals)
-			}
-			if text != file.text(ref.expr) {
-				file.replace(ref.expr.Pos(), ref.expr.End(), text)
-			}
-		}
-	}
 }
 
 // suiteType spells the type of s as its own declaration and methods would.

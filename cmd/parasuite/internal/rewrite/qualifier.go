@@ -9,67 +9,34 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// libraryMark stands for the library's qualifier until all the places that need
+// it are known. Go source cannot hold a NUL.
+const libraryMark = "\x00"
+
 // qualifier returns what goes before one of the library's names at pos, and
 // sees to it that the library is imported.
 func (f *File) qualifier(pos token.Pos) string {
-	if spec := f.importOf(string(model.Parasuite)); spec != nil {
-		if prefix, ok := f.importedAt(spec, pos); ok {
-			return prefix
-		}
-	} else if len(f.library) == 0 {
-		f.library = []string{f.preferredName()}
-	}
-	if !slices.ContainsFunc(f.library, f.freeAt(pos)) {
-		f.library = append(f.library, numbered("parasuite", f.freeAt(pos)))
-	}
-	return f.library[slices.IndexFunc(f.library, f.freeAt(pos))] + "."
+	f.marked = append(f.marked, pos)
+	return libraryMark
 }
 
-// importedAt returns the qualifier that spec provides, if nothing hides it at pos.
-func (f *File) importedAt(spec *ast.ImportSpec, pos token.Pos) (string, bool) {
-	if f.dropAlias(spec) {
-		return "suite.", f.freeAt(pos)("suite")
+// libraryName returns one name for the library that nothing hides wherever the
+// file uses it. Editors find a suite only if that name is suite.
+func (f *File) libraryName() string {
+	spec, places := f.importOf(string(model.Parasuite)), slices.Clone(f.marked)
+	for _, id := range f.usesOf(spec) {
+		places = append(places, id.Pos())
 	}
-	name := importName(spec, "suite")
-	if name == "." {
-		return "", true
+	yielded := []model.Library{model.Parasuite}
+	if !f.hasTestifySuites() {
+		yielded = append(yielded, model.Testify)
 	}
-	_, visible := f.lookup(name, pos).(*types.PkgName)
-	return name + ".", visible
-}
-
-// dropAlias gives the library its own name back, and reports whether it has.
-// An earlier run needed the alias while testify's package had that name.
-func (f *File) dropAlias(spec *ast.ImportSpec) bool {
-	if importName(spec, "") != "parasuite" || len(f.claimed) == 0 || f.usesTestify() {
-		return false
-	}
-	var uses []*ast.Ident
-	for node := range ast.Preorder(f.Syntax) {
-		if id, ok := node.(*ast.Ident); ok && f.Pkg.Info.Uses[id] == f.Pkg.Info.Defs[spec.Name] {
-			uses = append(uses, id)
+	free := f.freeAt(places, yielded...)
+	if spec != nil {
+		// An earlier run needed this alias while testify's package had the name.
+		if name := importName(spec, "suite"); name == "." || free(name) && (name != "parasuite" || len(f.claimed) == 0) {
+			return name
 		}
-	}
-	if slices.ContainsFunc(uses, func(id *ast.Ident) bool { return !f.freeAt(id.Pos())("suite") }) {
-		return false
-	}
-	f.replace(spec.Pos(), spec.Path.Pos(), "")
-	for _, id := range uses {
-		f.replace(id.Pos(), id.End(), "suite")
-	}
-	return true
-}
-
-// preferredName returns a name for the library that is free wherever it takes
-// testify's place. Editors find a suite only if that name is suite.
-func (f *File) preferredName() string {
-	free := func(name string) bool {
-		for id := range f.claimed {
-			if !f.freeAt(id.Pos())(name) {
-				return false
-			}
-		}
-		return f.freeAt(f.Syntax.Name.End())(name)
 	}
 	if free("suite") {
 		return "suite"
@@ -77,18 +44,44 @@ func (f *File) preferredName() string {
 	return numbered("parasuite", free)
 }
 
-func (f *File) freeAt(pos token.Pos) func(name string) bool {
+// testifyName returns a name for testify's package, when suite is the library's.
+func (f *File) testifyName() string {
+	var places []token.Pos
+	for _, ref := range f.remaining() {
+		places = append(places, ref.name.Pos())
+	}
+	return numbered("testify", f.freeAt(places, model.Testify))
+}
+
+// freeAt returns a function that reports whether an import with some name would
+// be seen at all of places. The imports of yielded give up their names.
+func (f *File) freeAt(places []token.Pos, yielded ...model.Library) func(name string) bool {
+	places = append(places, f.Syntax.Name.End())
 	return func(name string) bool {
-		obj := f.lookup(name, pos)
-		pkg, ok := obj.(*types.PkgName)
-		return obj == nil || ok && pkg.Imported().Path() == string(model.Testify) && !f.usesTestify()
+		return !slices.ContainsFunc(places, func(pos token.Pos) bool {
+			obj := f.lookup(name, pos)
+			pkg, ok := obj.(*types.PkgName)
+			return obj != nil && (!ok || !slices.Contains(yielded, model.Library(pkg.Imported().Path())))
+		})
 	}
 }
 
-// usesTestify reports whether anything from testify's package will remain.
-func (f *File) usesTestify() bool {
-	if f.remaining == nil {
-		f.remaining = new(slices.ContainsFunc(f.testifyNames(f.Syntax), func(ref reference) bool { return !f.claimed[ref.name] }))
+// usesOf returns the qualifiers that refer to spec, which may be nil.
+func (f *File) usesOf(spec *ast.ImportSpec) (uses []*ast.Ident) {
+	for node := range ast.Preorder(f.Syntax) {
+		if id, ok := node.(*ast.Ident); ok && spec != nil {
+			if pkg, ok := f.Pkg.Info.Uses[id].(*types.PkgName); ok && pkg.Pos() == spec.Pos() {
+				uses = append(uses, id)
+			}
+		}
 	}
-	return *f.remaining
+	return uses
 }
+
+// remaining returns the names from testify's package that the file keeps.
+func (f *File) remaining() []reference {
+	return slices.DeleteFunc(f.testifyNames(f.Syntax), func(ref reference) bool { return f.claimed[ref.name] })
+}
+
+// hasTestifySuites reports whether the file will still declare or run any.
+func (f *File) hasTestifySuites() bool { return len(named(f.remaining(), "Suite", "Run")) > 0 }

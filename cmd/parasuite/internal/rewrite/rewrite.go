@@ -20,21 +20,15 @@ type rewriter struct {
 // Files returns the files that the families' plans change, by name.
 func Files(ws *load.Workspace, families []*plan.Family) map[string]*File {
 	r := &rewriter{Program: ws.Program, ws: ws, files: map[*load.File]*File{}}
-	// What a file still needs of testify decides what it can call the library.
-	for _, f := range families {
-		if f.Moves() {
-			r.claimReferences(f)
-		}
-	}
 	for _, f := range families {
 		if f.Left == nil {
 			r.family(f)
 		}
 	}
-	r.keepEditorImports(families)
+	r.keepTestify()
 	changed := map[string]*File{}
 	for _, file := range r.files {
-		if file.editImports(); file.edits.Len() > 0 {
+		if file.finish(); file.edits.Len() > 0 {
 			changed[file.Name] = file
 		}
 	}
@@ -43,10 +37,10 @@ func Files(ws *load.Workspace, families []*plan.Family) map[string]*File {
 
 func (r *rewriter) family(f *plan.Family) {
 	if f.Moves() {
-		r.switchLibrary(f, r.globals(f))
+		r.switchLibrary(f)
 	}
 	for _, sub := range f.Subtests {
-		r.subtest(sub)
+		r.subtest(sub, f.Basic)
 	}
 	for _, slot := range f.Threaded {
 		r.thread(slot)

@@ -10,9 +10,9 @@ import (
 )
 
 // subtest gives the callback of Run its instance.
-func (r *rewriter) subtest(sub plan.Subtest) {
+func (r *rewriter) subtest(sub plan.Subtest, basic bool) {
 	file, call := r.at(sub.Call), sub.Call
-	if sub.ViaBase {
+	if sub.ViaBase && !basic {
 		file.replace(call.Pos(), call.Lparen+1, fmt.Sprintf("%sSubtest(%s, ", file.qualifier(call.Pos()), sub.Self.Name()))
 	}
 	switch callback := call.Args[len(call.Args)-1].(type) {

@@ -25,7 +25,7 @@ func (r *report) fix() ([]string, error) {
 	if problems := r.Check(contents); len(problems) > 0 {
 		return nil, fmt.Errorf("the fixes would not compile, so no file was changed: %w", problems[0])
 	}
-	return slices.Sorted(maps.Keys(contents)), textfile.WriteAll(contents)
+	return slices.Sorted(maps.Keys(contents)), r.Write(contents)
 }
 
 // edits returns those of each fix that does not clash with an earlier one.

@@ -14,8 +14,8 @@ func (p *planner) checkReach(s *Suite) *Reason {
 	if file := p.ws.File(s.Spec.Pos()); !file.Matched {
 		return because(s.Spec.Pos(), "%s is outside the packages being rewritten; add %s to them", s.Name(), s.Obj.Pkg().Path())
 	}
-	if pos := p.outsider[s.Obj.Pos()]; pos.IsValid() {
-		return because(pos, "%s is used in this file, which the patterns or build tags leave out; add its package, or its tags with -tags", s.Name())
+	if pos := p.unloaded[s.Obj.Pos()]; pos.IsValid() {
+		return p.leftOut(pos, s.Name())
 	}
 	return p.checkEditable(s.Spec.Pos())
 }
@@ -24,6 +24,8 @@ func (p *planner) checkEditable(pos token.Pos) *Reason {
 	switch file := p.ws.File(pos); {
 	case !file.Matched:
 		return because(pos, "this file is outside the packages being rewritten; add %s to them", file.Pkg.Types.Path())
+	case file.Cgo:
+		return because(pos, `this file imports "C", and such a file cannot be rewritten; move this declaration to a file that does not`)
 	case ast.IsGenerated(file.Syntax):
 		return because(pos, "this file is generated; change its generator")
 	}

@@ -19,20 +19,21 @@ type lead struct {
 	target token.Pos
 }
 
-// findOutsiders looks, in the files that were not loaded, for the names that
-// lead to each suite and for the functions that run one. Those files have no
-// types, so any such name counts as a use.
-func (p *planner) findOutsiders() error {
-	p.outsider = map[token.Pos]token.Pos{}
+// findUnloadedUses looks, in the files that were not loaded, for the names that
+// lead to each suite, and for the functions that run one or take testify's Suite.
+// Those files have no types, so any such name counts as a use.
+func (p *planner) findUnloadedUses() error {
+	p.unloaded = map[token.Pos]token.Pos{}
 	leads := p.suiteLeads()
 	for _, e := range p.Entries {
 		p.addRunner(leads, e.Pkg, e.Stack[1])
 	}
+	p.addHelpers(leads)
 	files, err := p.ws.Unloaded(slices.Collect(maps.Keys(leads)))
 	for _, file := range files {
 		for node := range ast.Preorder(file) {
 			if id, ok := node.(*ast.Ident); ok {
-				p.noteOutsider(file, id, leads[id.Name])
+				p.noteUnloadedUse(file, id, leads[id.Name])
 			}
 		}
 	}
@@ -58,6 +59,24 @@ func (p *planner) suiteLeads() map[string][]lead {
 	return leads
 }
 
+// addHelpers adds the functions and methods that take testify's Suite.
+func (p *planner) addHelpers(leads map[string][]lead) {
+	isSuite := func(v *types.Var) bool { return model.CoreLibrary(v.Type()) == model.Testify }
+	for _, pkg := range p.Packages {
+		for id, obj := range pkg.Info.Defs {
+			if fn, ok := obj.(*types.Func); ok && slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), isSuite) {
+				leads[id.Name] = append(leads[id.Name], lead{fn, id.Pos()})
+			}
+		}
+	}
+}
+
+// leftOut returns the reason for a use at pos, in a file that was not loaded, of
+// what would change.
+func (p *planner) leftOut(pos token.Pos, what string) *Reason {
+	return because(pos, "%s is used in this file, which the patterns or build tags leave out; add its package, or its tags with -tags", what)
+}
+
 // addRunner adds node, if it declares a function, and those that mention it.
 func (p *planner) addRunner(leads map[string][]lead, pkg *model.Package, node ast.Node) {
 	decl, ok := node.(*ast.FuncDecl)
@@ -74,10 +93,10 @@ func (p *planner) addRunner(leads map[string][]lead, pkg *model.Package, node as
 	}
 }
 
-func (p *planner) noteOutsider(file *ast.File, id *ast.Ident, leads []lead) {
+func (p *planner) noteUnloadedUse(file *ast.File, id *ast.Ident, leads []lead) {
 	for _, l := range leads {
-		if !p.outsider[l.target].IsValid() && p.sees(file, l.obj) {
-			p.outsider[l.target] = id.Pos()
+		if !p.unloaded[l.target].IsValid() && p.sees(file, l.obj) {
+			p.unloaded[l.target] = id.Pos()
 		}
 	}
 }

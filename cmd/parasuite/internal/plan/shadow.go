@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// checkShadows finds a selector that one of the library's methods would take over.
+func (p *planner) checkShadows(s *Suite) *Reason {
+	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
+		sel := m.Selection()
+		if sel == nil || slices.ContainsFunc(model.FieldPath(sel), isCore) || !p.hides(s, sel.Obj().Name(), len(sel.Index())) {
+			return nil
+		}
+		return because(m.Expr.Pos(), "%s would no longer mean this, since the library's %s has a %s too; name the embedded field that it comes from",
+			types.ExprString(m.Up().Expr), s.family.Core(), sel.Obj().Name())
+	})
+}
+
+// hides reports whether s would have a new method called name within depth
+// selectors.
+func (p *planner) hides(s *Suite, name string, depth int) bool {
+	core := p.ws.Library.Scope().Lookup(s.family.Core()).Type()
+	obj, index, _ := types.LookupFieldOrMethod(core, true, nil, name)
+	isNew := obj != nil && model.PathOf(obj) != model.AssertPath && obj.Name() != "Assertions"
+	return isNew && p.coreDepth(s.Suite)+len(index) <= depth
+}
+
+// checkInterfaces finds a promoted method that is called through an interface,
+// and that one of the library's would take over.
+func (p *planner) checkInterfaces(s *Suite) *Reason {
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		call, ok := e.Node.(*ast.CallExpr)
+		if !ok || e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" {
+			return nil
+		}
+		if id, ok := facts.Operand(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
+			return nil
+		}
+		name := e.Callee.Name()
+		if obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, nil, name); obj != e.Callee || !p.hides(s, name, len(index)) {
+			return nil
+		}
+		return because(call.Pos(), "this would call the library's %s; declare %[1]s on %s itself", name, s.Name())
+	})
+}
+
+// isCore reports whether field embeds a library's Suite or Basic.
+func isCore(field *types.Var) bool { return field.Embedded() && model.CoreLibrary(field.Type()) != "" }
+
+// coreDepth returns the number of embedded fields between s and its Suite,
+// which counts too.
+func (p *planner) coreDepth(s *model.Suite) int {
+	if slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) {
+		return 1
+	}
+	depth := p.coreDepth(s.Bases[0])
+	for _, base := range s.Bases[1:] {
+		depth = min(depth, p.coreDepth(base))
+	}
+	return depth + 1
+}
