@@ -12,6 +12,8 @@ import (
 func (p *planner) checkEscapes(s *Suite) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		switch {
+		case e.Op == model.Overflow:
+			return because(e.Node.Pos(), "it cannot be checked: %s", model.OverflowText)
 		case e.Op == model.Escape && !p.isHarmless(e):
 			return because(e.Node.Pos(), "the suite's instance cannot be followed from here, and each test will have its own; pass s.T() or the fields that are needed")
 		case isWrite(e) && e.On == model.OnField && e.Op != model.Borrow && onCopy(e):

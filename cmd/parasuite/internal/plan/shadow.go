@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -38,7 +37,7 @@ func (p *planner) checkInterfaces(s *Suite) *Reason {
 		if !ok || e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" {
 			return nil
 		}
-		if id, ok := facts.Operand(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
+		if id, ok := model.Receiver(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
 			return nil
 		}
 		name := e.Callee.Name()
