@@ -12,31 +12,37 @@ import (
 // A suite's core is what it embeds of its library: testify's Suite before the
 // move, and the library's Basic or Suite[T, G] after it.
 
-// Core returns the name of the library's type that the suites of f embed.
-func (f *Family) Core() string {
-	if f.Basic {
+// Basic reports whether f is to embed Basic, rather than Suite[T, G].
+func (f *Family) Basic() bool { return len(f.Shared) == 0 && f.ownBasic == nil }
+
+// core returns the name of the library's type that f is to embed.
+func (f *Family) core() string {
+	if f.Basic() {
 		return "Basic"
 	}
 	return "Suite"
 }
 
-// whyNotBasic returns what keeps f from embedding Basic, or "" if nothing does.
-func (f *Family) whyNotBasic() string {
-	if len(f.Shared) > 0 {
-		return fmt.Sprintf("its tests share %s through G", f.Shared[0].Var.Name())
-	}
+func (f *Family) withOwnBasic() *Suite {
 	for _, s := range f.Suites {
 		if obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, nil, "Basic"); obj != nil || index != nil {
-			return s.Name() + " has a Basic of its own"
+			return s
 		}
 	}
-	return ""
+	return nil
+}
+
+func (f *Family) whyNotBasic() string {
+	if f.ownBasic != nil {
+		return f.ownBasic.Name() + " has a Basic of its own"
+	}
+	return fmt.Sprintf("its tests share %s through G", f.Shared[0].Var.Name())
 }
 
 // needsBasic refuses code that only Basic supports. The problem completes the
 // sentence "Suite[T, G] …".
 func (f *Family) needsBasic(node ast.Node, problem, remedy string) *Reason {
-	if f.Basic {
+	if f.Basic() {
 		return nil
 	}
 	return because(node.Pos(), "the suite must embed Suite[T, G], since %s, and that %s; %s", f.whyNotBasic(), problem, remedy)

@@ -19,7 +19,6 @@ type Family struct {
 	Suites []*Suite
 	Left   *Reason // why it is left untouched, or nil
 
-	Basic    bool          // it embeds Basic, rather than Suite[T, G]
 	Shared   []Field       // the fields that move to G
 	Subtests []Subtest     // the calls of Run whose callbacks take an instance
 	Threaded []*model.Slot // the closures that are passed the instance
@@ -27,7 +26,8 @@ type Family struct {
 	Cores   []model.Mention // the expressions that are its testify Suite, or point to it
 	Helpers []Helper        // the parameters that are given those
 
-	needs []need
+	ownBasic *Suite // one of its suites that has a field or method called Basic
+	needs    []need
 }
 
 // A Suite is the plan for one suite.
@@ -90,6 +90,9 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 	}
 	p.tieHelpers(families)
 	Settle(families)
+	if parallel {
+		p.planEntryFuncs(families)
+	}
 	return families, nil
 }
 
@@ -103,7 +106,7 @@ func (p *planner) migrate(f *Family) *Reason {
 	); reason != nil {
 		return reason
 	}
-	f.Basic = f.whyNotBasic() == ""
+	f.ownBasic = f.withOwnBasic()
 	return f.firstReason(p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces, p.checkRun)
 }
 

@@ -16,14 +16,14 @@ func (p *planner) checkShadows(s *Suite) *Reason {
 			return nil
 		}
 		return because(m.Expr.Pos(), "%s would no longer mean this, since the library's %s has a %s too; name the embedded field that it comes from",
-			types.ExprString(m.Up().Expr), s.family.Core(), sel.Obj().Name())
+			types.ExprString(m.Up().Expr), s.family.core(), sel.Obj().Name())
 	})
 }
 
 // hides reports whether s would have a new method called name within depth
 // selectors.
 func (p *planner) hides(s *Suite, name string, depth int) bool {
-	core := p.ws.Library.Scope().Lookup(s.family.Core()).Type()
+	core := p.ws.Library.Scope().Lookup(s.family.core()).Type()
 	obj, index, _ := types.LookupFieldOrMethod(core, true, nil, name)
 	isNew := obj != nil && model.PathOf(obj) != model.AssertPath && obj.Name() != "Assertions"
 	return isNew && p.coreDepth(s.Suite)+len(index) <= depth

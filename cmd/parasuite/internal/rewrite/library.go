@@ -36,7 +36,7 @@ func (f *File) testifyNames(within ast.Node) (refs []reference) {
 
 // switchLibrary points the family's references to testify's package at the library.
 func (r *rewriter) switchLibrary(f *plan.Family) {
-	if f.Basic {
+	if f.Basic() {
 		r.useBasic(f)
 	} else {
 		r.useSuite(f)

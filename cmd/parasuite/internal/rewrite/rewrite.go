@@ -40,7 +40,7 @@ func (r *rewriter) family(f *plan.Family) {
 		r.switchLibrary(f)
 	}
 	for _, sub := range f.Subtests {
-		r.subtest(sub, f.Basic)
+		r.subtest(sub, f.Basic())
 	}
 	for _, slot := range f.Threaded {
 		r.thread(slot)
