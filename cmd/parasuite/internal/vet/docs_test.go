@@ -18,16 +18,18 @@ const prelude = `//go:build go1.21
 package order
 
 import (
+	"context"
 	"database/sql"
 	"net/http/httptest"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/parasuite/parasuite/suite"
 )
 
-var _, _ = httptest.NewServer, time.Minute
+var _, _, _, _ = context.Background, httptest.NewServer, synctest.Test, time.Minute
 
 `
 
