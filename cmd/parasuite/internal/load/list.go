@@ -79,14 +79,18 @@ func listModules() ([]string, error) {
 	return strings.Split(dirs, "\n"), nil
 }
 
-// checkToolchain explains errors that come from a go command, and so a standard
-// library, newer than the type checker in this program.
-func checkToolchain() error {
-	theirs, ours := version.Lang(goEnv("GOVERSION")), version.Lang(runtime.Version())
-	if ours == "" || version.Compare(theirs, ours) <= 0 {
+// CheckToolchain returns an error if the go command, and so its standard library,
+// is of a newer release than the type checker in this program.
+func CheckToolchain() error {
+	// A version may end in the names of experiments.
+	theirs, _, _ := strings.Cut(strings.Replace(goEnv("GOVERSION"), "-", " ", 1), " ")
+	ours := version.Lang(runtime.Version())
+	if ours == "" || version.Compare(version.Lang(theirs), ours) <= 0 {
 		return nil
 	}
-	return fmt.Errorf("this program was built with %s and cannot read %s code; run:\n\tgo install %s@latest", ours, theirs, command)
+	// The go line of the user's module may have chosen it, and go install ignores that.
+	return fmt.Errorf("this program was built with %s and cannot read %s code; install it again:\n\tGOTOOLCHAIN=%s go install %s@latest",
+		ours, version.Lang(theirs), theirs, command)
 }
 
 func listErrors(pkgs []*packages.Package) (errs []packages.Error) {

@@ -67,7 +67,7 @@ func Load(patterns []string, tags string, status *progress.Line) (*Workspace, er
 	}
 	w.Library = w.checker.check(library)
 	if problems := w.checker.problems; len(problems) > 0 {
-		return nil, cmp.Or(checkFinished(modules), checkToolchain(), notCompiling(problems))
+		return nil, cmp.Or(checkFinished(modules), CheckToolchain(), notCompiling(problems))
 	}
 	w.Program = model.New(w.index()...)
 	return w, nil

@@ -1,11 +1,14 @@
 package vet
 
 import (
+	"fmt"
+	"os"
 	"strings"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/checks"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 )
 
 // IsVetTool reports whether args, the arguments of the program, come from
@@ -23,4 +26,14 @@ func IsVetTool(args []string) bool {
 }
 
 // VetTool answers the go command, and exits.
-func VetTool() { unitchecker.Main(checks.All()...) } //nolint:revive // It is named after the flag.
+func VetTool() { //nolint:revive // It is named after the flag.
+	// The go command asks for the version once, and only then shows an error. Later
+	// it would print a bare "exit status 1" for each package of the standard library.
+	if os.Args[1] == "-V=full" {
+		if err := load.CheckToolchain(); err != nil {
+			fmt.Fprintln(os.Stderr, "parasuite vet:", err)
+			os.Exit(statusFailed)
+		}
+	}
+	unitchecker.Main(checks.All()...)
+}
