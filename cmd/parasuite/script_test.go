@@ -113,7 +113,7 @@ var sawLine = regexp.MustCompile(`\.go:\d+: (saw .*)`)
 //
 //	results file [go test args...]
 func results(ts *testscript.TestScript, args []string) {
-	_ = ts.Exec("go", slices.Concat(testkit.GoTest, args[1:])...) // Some tests fail on purpose.
+	_ = ts.Exec("go", slices.Concat([]string{"test", "-json"}, testkit.QuickBuild, args[1:])...) // Some tests fail on purpose.
 	tests := map[string]string{}
 	for line := range strings.Lines(ts.ReadFile("stdout")) {
 		var e struct{ Action, Package, Test, Output, FailedBuild string }

@@ -20,9 +20,9 @@ import (
 // LibraryModule is the path of the library's module.
 const LibraryModule = "github.com/parasuite/parasuite"
 
-// GoTest starts the arguments of a go test that prints JSON, and spends no time
-// on what only makes a binary fast or easy to debug.
-var GoTest = []string{"test", "-json", "-vet=off", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w"}
+// QuickBuild is the flags of a go test that spends no time on what only makes a
+// binary fast or easy to debug.
+var QuickBuild = []string{"-vet=off", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w"}
 
 // Path returns the absolute name of a file of the checkout, given its
 // slash-separated name there.
