@@ -10,15 +10,6 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// WriteAll is [Replace] with the journal in the working directory.
-func WriteAll(files map[string][]byte) error {
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	return Replace(dir, files)
-}
-
 // Replace gives existing files new contents, each atomically. It replaces none
 // until all their new contents are on disk. A symbolic link stays, and its
 // target is replaced.
