@@ -57,26 +57,6 @@ type allHooks interface {
 	withOptions
 }
 
-var hooksByName = map[string]lifecycle.Hook{
-	"SuiteOptions":    lifecycle.SuiteOptions,
-	"SetupSuite":      lifecycle.SetupSuite,
-	"TearDownSuite":   lifecycle.TearDownSuite,
-	"SetupTest":       lifecycle.SetupTest,
-	"TearDownTest":    lifecycle.TearDownTest,
-	"BeforeTest":      lifecycle.BeforeTest,
-	"AfterTest":       lifecycle.AfterTest,
-	"SetupSubTest":    lifecycle.SetupSubTest,
-	"TearDownSubTest": lifecycle.TearDownSubTest,
-	"HandleStats":     lifecycle.HandleStats,
-}
-
-func hookSet(names []string) (set lifecycle.Hook) {
-	for _, name := range names {
-		set |= hooksByName[name]
-	}
-	return set
-}
-
 func (s *scope) Call(hook lifecycle.Hook) {
 	switch hook {
 	case lifecycle.Body:

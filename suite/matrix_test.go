@@ -1,8 +1,10 @@
 package suite_test
 
 import (
+	"flag"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/parasuite/parasuite/internal/testkit/child"
 	"github.com/parasuite/parasuite/internal/testkit/scenario"
@@ -18,14 +20,15 @@ type fault struct {
 	op      scenario.Op
 }
 
-func allFaults() (faults []fault) {
+// everywhere returns each of ops in every place.
+func everywhere(ops ...scenario.Op) (faults []fault) {
 	hooks := [][]string{
 		{"SetupSuite", "TearDownSuite", "HandleStats"},
 		{"SetupTest", "BeforeTest", "Body", "AfterTest", "TearDownTest"},
 		{"SetupSubTest", "Body", "TearDownSubTest"},
 	}
 	registers := map[string]bool{"SetupSuite": true, "SetupTest": true, "BeforeTest": true, "SetupSubTest": true, "Body": true}
-	for _, op := range scenario.Faults {
+	for _, op := range ops {
 		for depth, names := range hooks {
 			for _, hook := range names {
 				faults = append(faults, fault{depth, hook, false, op})
@@ -56,40 +59,90 @@ func build(pause []scenario.Step, faults ...fault) scenario.Scenario {
 
 var pauses = [][]scenario.Step{nil, {{Op: scenario.Parallel}}, {{Op: scenario.RawParallel}}}
 
-func TestEveryFaultInEveryPlace(t *testing.T) {
-	t.Parallel()
-	var scenarios []scenario.Scenario
-	for _, f := range allFaults() {
-		for _, pause := range pauses {
-			s := build(pause, f)
-			scenarios = append(scenarios, s)
-			s.Hooks, s.Contexts = scenario.TeardownHooks, true
-			scenarios = append(scenarios, s)
-		}
+var modes = []scenario.Mode{scenario.Plain, scenario.Verbose, scenario.JSON}
+
+// variants returns a suite with the fault for each way to pause, and again with
+// only teardown hooks.
+func variants(f fault) (scenarios []scenario.Scenario) {
+	for _, pause := range pauses {
+		s := build(pause, f)
+		other := s
+		other.Hooks, other.Contexts = scenario.TeardownHooks, true
+		scenarios = append(scenarios, s, other)
 	}
-	for _, mode := range []scenario.Mode{scenario.Plain, scenario.Verbose, scenario.JSON} {
-		t.Run(string(mode), func(t *testing.T) {
-			scenario.Check(t, scenario.Batch{Scenarios: scenarios, Mode: mode, Parallel: 4, Procs: 2, Keep: "A|B"})
-		})
+	return scenarios
+}
+
+// checkEveryWay runs b in every mode, on Suite and on Basic.
+func checkEveryWay(t *testing.T, b scenario.Batch) {
+	for _, b.Basic = range []bool{false, true} {
+		for _, b.Mode = range modes {
+			b := b
+			t.Run(fmt.Sprint(b.Mode, ",basic=", b.Basic), func(t *testing.T) { scenario.Check(t, b) })
+		}
 	}
 }
 
-// shares spreads a long test over the rounds of -count=20, under -race or -short.
-type shares struct{ round int }
+func TestEveryFaultInEveryPlace(t *testing.T) {
+	t.Parallel()
+	var scenarios []scenario.Scenario
+	for _, f := range everywhere(scenario.Faults...) {
+		for _, s := range variants(f) {
+			onWorker := s
+			onWorker.Abandon = true
+			scenarios = append(scenarios, s, onWorker)
+		}
+	}
+	checkEveryWay(t, scenario.Batch{Scenarios: scenarios, Parallel: 4, Procs: 2, Keep: "A|B"})
+}
 
-var pairShares, statusShares shares
+// hanging returns a batch in which all scenarios wait out their hangs at once.
+func hanging(scenarios []scenario.Scenario) scenario.Batch {
+	for i := range scenarios {
+		scenarios[i].Hangs, scenarios[i].ParallelEntry = true, true
+	}
+	return scenario.Batch{Scenarios: scenarios, Mode: scenario.Plain, Parallel: len(scenarios), Procs: 2, Keep: "A|B"}
+}
+
+func TestHangFaultInEveryPlace(t *testing.T) {
+	t.Parallel()
+	var scenarios []scenario.Scenario
+	for _, f := range everywhere(scenario.Hang) {
+		scenarios = append(scenarios, variants(f)...)
+	}
+	b := hanging(scenarios)
+	scenario.Check(t, b)
+	b.Basic, b.Mode = true, scenario.JSON
+	scenario.Check(t, b)
+}
+
+var seed = flag.Int64("seed", time.Now().Unix(), "picks the twentieth of the faults that runs where not all do")
+
+// A share is one twentieth of a long test. Each round of -count takes the next.
+type share struct{ round int64 }
+
+var pairShare, hangShare, statusShare share
 
 // next returns a function that tells whether a case belongs to this round.
-func (s *shares) next() func(int) bool {
+func (s *share) next(t *testing.T) func(int) bool {
+	mine := *seed + s.round
 	s.round++
-	round := s.round
-	return func(n int) bool { return !child.Race && !testing.Short() || n%20 == round%20 }
+	t.Logf("repeat this share with -seed=%d", mine)
+	return func(n int) bool { return (int64(n)+mine)%20 == 0 }
+}
+
+// nextOrAll is next under -race or -short, and otherwise takes every case.
+func (s *share) nextOrAll(t *testing.T) func(int) bool {
+	if child.Race || testing.Short() {
+		return s.next(t)
+	}
+	return func(int) bool { return true }
 }
 
 func TestEveryPairOfFaults(t *testing.T) {
 	t.Parallel()
-	faults, mine := allFaults(), pairShares.next()
-	for _, pause := range pauses[:2] {
+	faults, mine := everywhere(scenario.Faults...), pairShare.nextOrAll(t)
+	for n, pause := range pauses {
 		var scenarios []scenario.Scenario
 		for i, first := range faults {
 			for j, second := range faults[i:] {
@@ -98,19 +151,32 @@ func TestEveryPairOfFaults(t *testing.T) {
 				}
 			}
 		}
-		for _, mode := range []scenario.Mode{scenario.Plain, scenario.Verbose} {
-			t.Run(fmt.Sprint(mode, ",parallel=", pause != nil), func(t *testing.T) {
-				scenario.Check(t, scenario.Batch{Scenarios: scenarios, Mode: mode, Parallel: 4, Procs: 2, Keep: "A"})
-			})
+		for m, mode := range modes[:2] {
+			b := scenario.Batch{Scenarios: scenarios, Mode: mode, Basic: (n+m)%2 == 1, Parallel: 4, Procs: 2, Keep: "A"}
+			t.Run(fmt.Sprint(mode, ",pause=", n), func(t *testing.T) { scenario.Check(t, b) })
 		}
 	}
+}
+
+func TestHangBesideAnotherFault(t *testing.T) {
+	t.Parallel()
+	mine := hangShare.next(t)
+	var scenarios []scenario.Scenario
+	for i, hang := range everywhere(scenario.Hang) {
+		for j, other := range everywhere(append(scenario.Faults, scenario.Hang)...) {
+			if mine(i + j) {
+				scenarios = append(scenarios, build(pauses[len(scenarios)%len(pauses)], other, hang))
+			}
+		}
+	}
+	scenario.Check(t, hanging(scenarios))
 }
 
 // One batch hides the exit status of each of its scenarios.
 func TestExitStatusOfEachFault(t *testing.T) {
 	t.Parallel()
-	mine := statusShares.next()
-	for i, f := range allFaults() {
+	mine := statusShare.nextOrAll(t)
+	for i, f := range everywhere(scenario.Faults...) {
 		if mine(i) {
 			scenario.Check(t, scenario.Batch{Scenarios: []scenario.Scenario{build(pauses[1], f)}, Mode: scenario.Plain, Parallel: 1, Procs: 2})
 		}

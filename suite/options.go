@@ -29,7 +29,8 @@ type Options struct {
 	// Timeout fails a test or subtest, and cancels its context, when its setup
 	// and body have taken this long. Waiting in the methods Parallel, Acquire
 	// and Run is not counted, so the context has no deadline. A test that
-	// ignores its context runs on. Zero is no timeout.
+	// ignores its context runs on, until AbandonAfter. Zero is the value of
+	// -testify.timeout or TESTIFY_TIMEOUT, and without those no timeout.
 	Timeout time.Duration
 
 	// CleanupTimeout bounds each CleanupContext, the wait for each goroutine
@@ -40,6 +41,18 @@ type Options struct {
 	// HandleInterrupt makes the first SIGINT or SIGTERM that comes while the
 	// suite runs stop and tear down every suite. A second one kills.
 	HandleInterrupt bool
+
+	// AbandonAfter is how long a cancelled test may take to return. After that
+	// it fails with its stack and is torn down, and the run goes on. Each step of
+	// teardown gets CleanupTimeout first. Hooks, bodies and functions given to
+	// Cleanup then run on a goroutine other than the test's. Zero is the value of
+	// -testify.abandon or TESTIFY_ABANDON, and without those waits for ever.
+	AbandonAfter time.Duration
+
+	// Synctest runs each test, from SetupTest to its last cleanup, in a bubble of
+	// package testing/synctest, where time is fake. Such a test has no subtests.
+	// It needs Go 1.25, and a go line of 1.23 or later.
+	Synctest bool
 }
 
 // check returns the mistakes in o. The suite's tests are given in name order.
@@ -54,6 +67,9 @@ func (o Options) check(suite string, tests []string) (errs []error) {
 	}
 	if o.CleanupTimeout < 0 {
 		errs = append(errs, fmt.Errorf("Options.CleanupTimeout is %v: give a positive duration, or zero for the default", o.CleanupTimeout))
+	}
+	if o.AbandonAfter < 0 {
+		errs = append(errs, fmt.Errorf("Options.AbandonAfter is %v: give a positive duration, or zero to wait for ever", o.AbandonAfter))
 	}
 	return errs
 }

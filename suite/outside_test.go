@@ -87,13 +87,63 @@ func TestInterruptTearsDownWithNoReader(t *testing.T) {
 	assert.FileExists(t, marker)
 }
 
-func TestPanicIsBlamedOnTheUserWithTrimmedPaths(t *testing.T) {
+func TestAbandonedCodeCrashesNothing(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("builds everything again")
+	for then, want := range map[string]string{
+		"log": "from afar", "assert": "TestA failed after it had ended", "fatal": "from afar", "run": "", "raw run": "",
+		"panic": "TestA panicked after it was abandoned: from afar",
+	} {
+		r := runFixtures(t, fmt.Sprintf("'THEN=%s' test -run TestAbandonedCodeWakes", then))
+		assert.Equal(t, "exit status 1", r.Status, r.Output)
+		assert.Contains(t, r.Output, want)
+		assert.NotContains(t, r.Output, "/sub")
 	}
-	output := runFixtures(t, "go test -vet=off -trimpath -run TestMessages/TestPanicDeep").Output
-	assert.Contains(t, fixtures.Quote(output), `‹s.Log(strings.Repeat("x", n))›: test panicked`)
+}
+
+func TestReportsAreErrorsInJSON(t *testing.T) {
+	t.Parallel()
+	if !child.HasGo("go1.27") {
+		t.Skip("no OutputType")
+	}
+	for test, message := range map[string]string{"TestMessages/TestPanicDeep": "test panicked", "TestTimeout/TestHangs": "test timed out"} {
+		output := child.Run(t, fixtures.Dir, "go", "tool", "test2json", fixtures.Binary(t), "-test.v=test2json", "-test.run="+test).Output
+		assert.Regexp(t, message+`.*"OutputType":"error"}\n.*"Output":" +\w+_test.go:\d+: `+message, output)
+	}
+}
+
+func TestBenchmarksAskAndHaveNoTimeout(t *testing.T) {
+	t.Parallel()
+	r := runFixtures(t, "servers -run none -bench Shared -benchtime 1x -timeout 800ms")
+	assert.Regexp(t, `(?s)server starts.*ns/op.*PASS\nserver stops`, r.Output)
+	assert.True(t, r.Passed())
+}
+
+func TestCycleFromBothEndsFails(t *testing.T) {
+	t.Parallel()
+	r := runFixtures(t, "servers -run TestCycleFromBothEnds -parallel 2")
+	assert.Regexp(t, `"hen" needs "egg" needs "hen"|"egg" needs "hen" needs "egg"`, r.Output)
+	assert.Equal(t, 3, strings.Count(r.Output, "--- FAIL"))
+}
+
+func TestProfileHasEachPhase(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "profile")
+	child.Must(t, fixtures.Dir, "PARASUITE_PROFILE="+file, fixtures.Binary(t), "-test.run=TestProfiled/TestA")
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, `{"Test":"TestProfiled","Kind":"suite","Phase":"setup","Name":"SuiteOptions"}
+{"Test":"TestProfiled","Kind":"suite","Phase":"setup","Name":"SetupSuite"}
+{"Test":"TestProfiled/TestA","Kind":"test","Phase":"parallel"}
+{"Test":"TestProfiled/TestA","Kind":"test","Phase":"limit","Name":"one","Size":1}
+{"Test":"TestProfiled/TestA","Kind":"test","Phase":"setup","Name":"SetupTest"}
+{"Test":"TestProfiled/TestA/sub","Kind":"subtest","Phase":"body"}
+{"Test":"TestProfiled/TestA/sub","Kind":"subtest","Phase":"teardown","Name":"Cleanup"}
+{"Test":"TestProfiled/TestA","Kind":"test","Phase":"body"}
+{"Test":"TestProfiled/TestA","Kind":"test","Phase":"teardown","Name":"TearDownTest"}
+{"Test":"TestProfiled/TestA","Kind":"test","Phase":"hold","Name":"one","Size":1}
+{"Test":"TestProfiled","Kind":"suite","Phase":"teardown","Name":"TearDownSuite"}
+{"Test":"TestProfiled","Kind":"suite","Phase":"suite","Name":"adHoc","Parallel":true,"Serial":["TestB"]}
+`, regexp.MustCompile(`,"Start":\d{19},"End":\d{19}`).ReplaceAllString(string(text), ""))
 }
 
 func TestFullPath(t *testing.T) {

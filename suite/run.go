@@ -45,7 +45,7 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	}
 	level := &r.root.level
 	defer level.EndBody()
-	level.SetUp(lifecycle.Options(r.options))
+	level.SetUp(r.layout.Name())
 	for _, i := range r.chosen {
 		level.Run(r.tests[i], r.test(i))
 	}
@@ -116,7 +116,11 @@ func (r *run) configure() bool {
 	if r.root.level.Has(lifecycle.SuiteOptions) {
 		r.root.level.Call(lifecycle.SuiteOptions)
 	}
-	return !r.fail(r.options.check(r.layout.Name(), r.tests)...)
+	if r.fail(r.options.check(r.layout.Name(), r.tests)...) {
+		return false
+	}
+	err := r.root.level.Configure(lifecycle.Options(r.options))
+	return err == nil || !r.fail(err)
 }
 
 // test returns a new level for a test method.

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/parasuite/parasuite/internal/lifecycle"
-	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/shape"
 	"github.com/parasuite/parasuite/internal/stack"
 )
@@ -54,6 +53,9 @@ func (s *scope) Begin(t *testing.T) {
 	}
 }
 
+// Rebind moves the instance to the T of its bubble.
+func (s *scope) Rebind(t *testing.T) { s.bind(t, s.instance) }
+
 func (s *scope) bind(t *testing.T, instance any) {
 	s.instance = instance
 	s.use(t)
@@ -62,7 +64,8 @@ func (s *scope) bind(t *testing.T, instance any) {
 
 // use points the assertions and the methods of testing.T at t.
 func (s *scope) use(t *testing.T) {
-	s.asserts, s.requires = *assert.New(report.Assertions{T: t}), *require.New(report.Assertions{T: t})
+	asserter := s.level.Asserter(t)
+	s.asserts, s.requires = *assert.New(asserter), *require.New(asserter)
 	s.handle = handle{Assertions: &s.asserts, testingT: t, scope: s}
 }
 

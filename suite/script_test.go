@@ -19,16 +19,18 @@ import (
 var (
 	update   = flag.Bool("update", false, "write what the scripts' commands print into the scripts")
 	fixtures = &child.Package{Dir: filepath.Join("testdata", "fixtures")}
+	servers  = &child.Package{Dir: filepath.Join("testdata", "servers")}
 )
 
-// TestScripts runs the commands in testdata/scripts on the suites in
-// testdata/fixtures, and compares all that they print. A command is
+// TestScripts runs the commands in testdata/scripts, and compares all that they
+// print. A command is
 //
-//	$ [go1.20] NAME=value test -flag 'a word' | sort
+//	$ [go1.20] [!race] NAME=value test -flag 'a word' | sort
 //
-// where test is the fixtures' binary, and the condition, variables and sort are
-// optional. Its output follows, up to an empty line. There, ‹code› stands for
-// the file:line of that code.
+// where test is the binary of testdata/fixtures, or servers that of its own
+// directory. Conditions, variables and the filter are optional; the filter
+// "until 'regexp'" kills the command when its output matches, and is the only way
+// to see reports of hung tests. That output follows, up to an empty line. There, ‹code› stands for the file:line of that code.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	files, err := filepath.Glob(filepath.Join("testdata", "scripts", "*.txt"))
@@ -45,51 +47,96 @@ func TestScripts(t *testing.T) {
 	all.Wait()
 }
 
-var command = regexp.MustCompile(`(?m)^\$ (?:\[(\S+)\] )?(.*?)( \| sort)?\n((?:.+\n)*)`)
+var command = regexp.MustCompile(`(?m)^\$ ((?:\[\S+\] )*)(.*?)(?: \| (sort|until '(.*)'))?\n((?:.+\n)*)`)
 
 func runScript(t *testing.T, file string) {
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
+	require.Regexp(t, `^(#.*\n|\n)*$`, command.ReplaceAllString(string(text), ""), "text that is no command")
 	updated := command.ReplaceAllStringFunc(string(text), func(block string) string {
 		m := command.FindStringSubmatch(block)
-		if m[1] != "" && !child.HasGo(m[1]) {
+		conditions, line, filter, until, want := m[1], m[2], m[3], m[4], m[5]
+		if !holds(t, conditions) {
 			return block
 		}
-		got := transcript(runFixtures(t, m[2]), m[3] != "")
+		got := transcript(line, runUntil(t, line, until), filter == "sort")
 		if !*update {
-			assert.Equal(t, m[4], got, "$ %s", m[2])
+			assert.Equal(t, want, got, "$ %s", line)
 		}
-		return strings.TrimSuffix(block, m[4]) + got
+		return strings.TrimSuffix(block, want) + got
 	})
 	if *update {
 		require.NoError(t, os.WriteFile(file, []byte(updated), 0o600))
 	}
 }
 
+// condition has the releases up to the newest that .ci/run tests.
+var condition = regexp.MustCompile(`^\[(!?)(race|go1\.(?:19|2[0-7]))\]$`)
+
+func holds(t *testing.T, conditions string) bool {
+	all := true
+	for _, text := range strings.Fields(conditions) {
+		m := condition.FindStringSubmatch(text)
+		require.NotNil(t, m, "unknown condition %s", text)
+		met := m[2] == "race" && child.Race || child.HasGo(m[2])
+		all = all && met == (m[1] == "")
+	}
+	return all
+}
+
 var (
 	word   = regexp.MustCompile(`(?:'[^']*'|\S)+`)
-	goFlag = regexp.MustCompile(`^-(run|skip|v|count|parallel|shuffle|failfast|timeout|fullpath)\b`)
+	goFlag = regexp.MustCompile(`^-(run|skip|v|count|parallel|shuffle|failfast|timeout|fullpath|bench|benchtime)\b`)
 )
 
-func runFixtures(t *testing.T, line string) child.Result {
-	var words []string
+func packageOf(line string) *child.Package {
+	if strings.Contains(line, "servers ") {
+		return servers
+	}
+	return fixtures
+}
+
+func wordsOf(t *testing.T, line string) (words []string) {
+	binary := packageOf(line).Binary(t)
 	for _, w := range word.FindAllString(line, -1) {
 		switch w = strings.ReplaceAll(w, "'", ""); {
-		case w == "test" && !strings.Contains(line, "go test"):
-			words = append(words, fixtures.Binary(t), "-test.timeout=1m")
+		case w == "servers" || w == "test" && !strings.Contains(line, "go test"):
+			words = append(words, binary, "-test.timeout=1m")
 		default:
 			words = append(words, goFlag.ReplaceAllString(w, "-test.$1"))
 		}
 	}
-	fixtures.Binary(t)
-	return child.Run(t, fixtures.Dir, words...)
+	return words
+}
+
+func runFixtures(t *testing.T, line string) child.Result {
+	return child.Run(t, packageOf(line).Dir, wordsOf(t, line)...)
+}
+
+// hangReport matches what a busy machine may print of any test that is cancelled.
+var hangReport = regexp.MustCompile(`(?m)^parasuite: (.* was cancelled but|go test is still holding).*\n(    .*\n)*`)
+
+// runUntil kills the command once its output matches pattern, unless that is empty.
+func runUntil(t *testing.T, line, pattern string) child.Result {
+	if pattern == "" {
+		r := runFixtures(t, line)
+		return child.Result{Output: hangReport.ReplaceAllString(r.Output, ""), Status: r.Status}
+	}
+	p := child.Start(t, child.Command(packageOf(line).Dir, wordsOf(t, line)...))
+	output := p.Until(pattern)
+	_ = p.Process.Kill() // if it has ended, the output shows why
+	p.Finish()
+	return child.Result{Output: output, Status: "killed"}
 }
 
 // noise is what varies between runs, machines or versions of Go.
-var noise = regexp.MustCompile(`(?m)^=== .*\n| \(\d+\.\d+s\)$|^(PASS|FAIL|ok .*)\n|testing\.go:\d+: |\S*/fixtures\b\.|[ \t]+$`)
+var noise = regexp.MustCompile(`(?m)^=== .*\n| \(\d+\.\d+s\)$|^(PASS|FAIL|ok .*)\n|testing\.go:\d+: |\S*/(fixtures|servers)\b\.|[ \t]+$`)
 
-func transcript(r child.Result, sorted bool) string {
-	output := noise.ReplaceAllString(fixtures.Quote(r.Output), "")
+var closure = regexp.MustCompile(`\S+\.func[\d.]+\(`)
+
+func transcript(line string, r child.Result, sorted bool) string {
+	output := noise.ReplaceAllString(packageOf(line).Quote(r.Output), "")
+	output = closure.ReplaceAllString(output, "func(") // inlining changes their names
 	lines := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
 	if sorted {
 		sort.Strings(lines)

@@ -28,7 +28,7 @@ func (s *SuiteInformation) Passed() bool {
 // subtests, teardown and cleanups.
 type TestInformation struct {
 	TestName   string
-	Start, End time.Time // Start is moved forward by the test's wait in Parallel
+	Start, End time.Time // Start is moved forward by the test's waits in Parallel, Acquire and Fixture.Get
 	Passed     bool      // it has not failed, so this is set for a skipped test too
 	Skipped    bool      // it was skipped, and has not failed
 }
@@ -46,7 +46,7 @@ func newRecorder() *recorder {
 // track records a test's result. It must register the test's first cleanup.
 func (r *recorder) track(t *testing.T, level *lifecycle.Level) {
 	start := time.Now()
-	level.Cleanup(func() {
+	t.Cleanup(func() {
 		test := &TestInformation{TestName: level.Method(), Start: start.Add(level.Waited()), End: time.Now(), Passed: !t.Failed()}
 		test.Skipped = test.Passed && t.Skipped()
 		r.mu.Lock()

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -13,8 +14,11 @@ import (
 type threadSuite struct {
 	*suite.Suite[threadSuite, none]
 	*diary
-	thread int
+	thread  int
+	options suite.Options
 }
+
+func (s *threadSuite) SuiteOptions() suite.Options { return s.options }
 
 func (s *threadSuite) lock()   { runtime.LockOSThread(); s.thread = syscall.Gettid() }
 func (s *threadSuite) unlock() { s.add(s.thread == syscall.Gettid()); runtime.UnlockOSThread() }
@@ -33,6 +37,9 @@ func (s *threadSuite) TestSkips() { s.T().SkipNow() }
 
 func TestHooksStayOnTheTestsThread(t *testing.T) {
 	t.Parallel()
-	got := observe(t, func(t *testing.T, d *diary) { suite.Run[threadSuite, none](t, &threadSuite{diary: d}) })
-	assert.Equal(t, []string{"[true]", "[true]", "[true]"}, got)
+	for _, options := range []suite.Options{{}, {AbandonAfter: time.Hour}} {
+		value := &threadSuite{options: options}
+		got := observe(t, func(t *testing.T, d *diary) { value.diary = d; suite.Run[threadSuite, none](t, value) })
+		assert.Equal(t, []string{"[true]", "[true]", "[true]"}, got)
+	}
 }

@@ -39,5 +39,5 @@ func examine(instance, global any) *suiteType {
 			bodies[i] = fn
 		}
 	}
-	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: hookSet(m.Hooks), errs: m.Errs}
+	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: lifecycle.Hooks(m.Hooks), errs: m.Errs}
 }

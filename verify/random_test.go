@@ -38,6 +38,26 @@ func TestRandomSuites(t *testing.T) {
 	t.Logf("%d suites in %d processes, with -seed=%d", ran, batches, *seed)
 }
 
+// TestRandomSuitesWithHangs runs a twentieth as many, in batches that wait out their
+// hangs at once. That is too slow to shrink.
+func TestRandomSuitesWithHangs(t *testing.T) {
+	t.Parallel()
+	const size = 50
+	for first := 0; first < *suites/20; first += size {
+		b := scenario.Batch{Mode: scenario.Verbose, Basic: first/size%2 == 0, Parallel: 1000, Procs: 2}
+		for i := range size {
+			b.Scenarios = append(b.Scenarios, rapid.Custom(hangingSuite).Example(int(*seed)+first+i))
+		}
+		scenario.Check(t, b)
+	}
+}
+
+func hangingSuite(t *rapid.T) scenario.Scenario {
+	s := oneSuite(t, append([]scenario.Op{scenario.Hang}, scenario.Faults...))
+	s.Hangs, s.ParallelEntry = true, true
+	return s
+}
+
 func pick[V any](t *rapid.T, values ...V) V { return rapid.SampledFrom(values).Draw(t, "pick") }
 
 func maybe(t *rapid.T) bool { return rapid.Bool().Draw(t, "maybe") }
@@ -49,26 +69,27 @@ func filter(t *rapid.T) string {
 func batch(t *rapid.T) scenario.Batch {
 	b := scenario.Batch{
 		Mode:     pick(t, scenario.Verbose, scenario.Plain, scenario.JSON),
+		Basic:    maybe(t),
 		Parallel: pick(t, 1, 2, 3, 8, 64),
 		Procs:    pick(t, 2, 1, 4, 16),
 		Run:      filter(t), Skip: filter(t), Keep: filter(t), Drop: filter(t),
 		Shuffle: maybe(t),
 	}
 	for range rapid.IntRange(1, 40).Draw(t, "suites") {
-		b.Scenarios = append(b.Scenarios, oneSuite(t))
+		b.Scenarios = append(b.Scenarios, oneSuite(t, scenario.Faults))
 	}
 	return b
 }
 
-func oneSuite(t *rapid.T) scenario.Scenario {
+func oneSuite(t *rapid.T, faults []scenario.Op) scenario.Scenario {
 	s := scenario.Scenario{
 		Hooks:         pick(t, scenario.AllHooks, scenario.AllHooks, scenario.AllHooks, scenario.SetupHooks, scenario.TeardownHooks, scenario.NoHooks),
-		ParallelEntry: maybe(t), Parallel: maybe(t), Inherit: maybe(t), Timeout: maybe(t), Interrupt: maybe(t), Contexts: maybe(t),
+		ParallelEntry: maybe(t), Parallel: maybe(t), Inherit: maybe(t), Timeout: maybe(t), Abandon: maybe(t), Interrupt: maybe(t), Contexts: maybe(t),
 		Serial: pick(t, nil, []string{"TestB"}, []string{"TestA", "TestC"}),
 		Tests:  map[string]scenario.Level{},
 	}
 	// Limits promise nothing beside T().Parallel, so a suite has one or the other.
-	g := generator{t, pick(t, scenario.Acquire, scenario.Acquire, scenario.RawParallel)}
+	g := generator{t, pick(t, scenario.Acquire, scenario.Acquire, scenario.RawParallel), faults}
 	s.Suite = g.level(0, "SetupSuite", "TearDownSuite", "HandleStats")
 	for _, name := range scenario.Methods {
 		s.Tests[name] = g.level(1, "SetupTest", "BeforeTest", "Body", "AfterTest", "TearDownTest")
@@ -78,7 +99,8 @@ func oneSuite(t *rapid.T) scenario.Scenario {
 
 type generator struct {
 	*rapid.T
-	extra scenario.Op
+	extra  scenario.Op
+	faults []scenario.Op
 }
 
 var teardowns = []string{"TearDownSuite", "HandleStats", "AfterTest", "TearDownTest", "TearDownSubTest"}
@@ -117,5 +139,5 @@ func (g generator) step(depth int, teardown bool) scenario.Step {
 	case op == scenario.Parallel, op == scenario.RawParallel && depth > 0 && !teardown:
 		return scenario.Step{Op: op}
 	}
-	return scenario.Step{Op: pick(g.T, scenario.Faults...)}
+	return scenario.Step{Op: pick(g.T, g.faults...)}
 }

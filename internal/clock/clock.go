@@ -1,73 +1,90 @@
-// Package clock provides a countdown that can be paused.
+// Package clock measures the time for which the process has run, which leaves
+// out a stop at a breakpoint or by SIGSTOP. No system clock does that, so it
+// wakes often, and takes a wake that comes far too late for such a stop.
 package clock
 
-import (
-	"sync"
-	"time"
-)
+import "time"
 
-// A Clock calls a function once it has run for a given time. Its methods may
-// be called from any goroutine, and do nothing on a nil Clock.
-type Clock struct {
-	mu     sync.Mutex
-	timer  *time.Timer
-	left   time.Duration // as of since
-	since  time.Time
-	pauses int
-	expire func() // nil once it has been called or the clock has stopped
+// Tick is the longest that a user of a Meter should sleep between laps.
+const Tick = 100 * time.Millisecond
+
+// late is how long a lap may overrun on a busy machine.
+const late = 400 * time.Millisecond
+
+// A Meter measures laps. The first counts as one that was stopped.
+type Meter struct{ last time.Time }
+
+// Lap returns the time that the process has run since the last call, after which
+// the caller meant to sleep for planned. A lap with a stop still counts a little,
+// so that time passes on a machine where every lap is late.
+func (m *Meter) Lap(planned time.Duration) time.Duration {
+	last := m.last
+	m.last = time.Now()
+	if lap := m.last.Sub(last); lap <= planned+late {
+		return lap
+	}
+	return planned / 10
 }
 
-// Start returns a running clock that calls expire, on a goroutine of its own,
-// after d. The function must not use the clock.
-func Start(d time.Duration, expire func()) *Clock {
-	c := &Clock{left: d, since: time.Now(), expire: expire}
-	c.timer = time.AfterFunc(d, c.ring)
-	return c
+// A Countdown is a wait that is paid off in laps. Its zero value has not begun.
+type Countdown struct {
+	begun  bool
+	left   time.Duration
+	cutoff time.Time
 }
 
-func (c *Clock) ring() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.expire != nil {
-		c.expire()
-		c.expire = nil
+// Count counts a lap, and reports whether the wait is over. The first call only
+// begins a wait of the given length, which ends at cutoff at the latest, unless
+// that is zero.
+func (c *Countdown) Count(lap, length time.Duration, cutoff time.Time) bool {
+	if !c.begun {
+		*c, lap = Countdown{true, length, cutoff}, 0
 	}
+	c.left -= lap
+	return c.left <= 0 || !c.cutoff.IsZero() && !time.Now().Before(c.cutoff)
 }
 
-// Pause halts the clock until Resume has been called as often as Pause.
-func (c *Clock) Pause() {
-	if c == nil {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.pauses++; c.pauses == 1 {
-		c.timer.Stop()
-		c.left -= time.Since(c.since)
-	}
-}
-
-// Resume undoes one call of Pause.
-func (c *Clock) Resume() {
-	if c == nil {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.pauses--; c.pauses == 0 && c.expire != nil {
-		c.since = time.Now()
-		c.timer.Reset(c.left)
+// Wait reports whether done is closed before a countdown is over.
+func Wait(done <-chan struct{}, length time.Duration, cutoff time.Time) bool {
+	var m Meter
+	var c Countdown
+	for nap := time.Duration(0); ; {
+		timer := time.NewTimer(nap)
+		select {
+		case <-done:
+			timer.Stop()
+			return true
+		case <-timer.C:
+		}
+		if c.Count(m.Lap(nap), length, cutoff) {
+			return IsClosed(done)
+		}
+		nap = c.nap()
 	}
 }
 
-// Stop halts the clock for good. When it returns, expire has either returned
-// or will never be called.
-func (c *Clock) Stop() {
-	if c == nil {
-		return
+// nap returns how long to sleep before the next lap.
+func (c *Countdown) nap() time.Duration {
+	if c.cutoff.IsZero() {
+		return Shorter(Tick, c.left)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.timer.Stop()
-	c.expire = nil
+	return Shorter(Shorter(Tick, c.left), time.Until(c.cutoff))
+}
+
+// IsClosed reports whether c, on which nothing is sent, has been closed.
+func IsClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// Shorter returns the shorter of two durations.
+func Shorter(a, b time.Duration) time.Duration {
+	if a < b {
+		return a
+	}
+	return b
 }

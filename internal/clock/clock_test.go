@@ -7,38 +7,25 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// paused returns a clock that has been paused with a millisecond left.
-func paused() (*Clock, chan struct{}) {
-	expired := make(chan struct{})
-	c := Start(time.Hour, func() { close(expired) })
-	c.Pause()
-	c.left = time.Millisecond
-	return c, expired
+func TestLapLeavesOutAStop(t *testing.T) {
+	m := Meter{last: time.Now().Add(-time.Hour)}
+	assert.GreaterOrEqual(t, m.Lap(time.Hour), time.Hour)
+	m = Meter{last: time.Now().Add(-time.Hour)}
+	assert.Equal(t, time.Second/10, m.Lap(time.Second))
 }
 
-func TestRunsOnlyWhenEveryPauseIsUndone(t *testing.T) {
-	c, expired := paused()
-	c.Pause()
-	c.Resume()
-	assert.False(t, c.timer.Stop(), "the timer runs")
-	c.Resume()
-	<-expired
-	c.Pause()
-	c.Resume()
-	assert.False(t, c.timer.Stop(), "it would expire twice")
+func TestCountdownBeginsWithItsFirstLap(t *testing.T) {
+	var c Countdown
+	assert.False(t, c.Count(time.Hour, 3, time.Time{}))
+	assert.False(t, c.Count(2, 3, time.Time{}))
+	assert.True(t, c.Count(1, 3, time.Time{}))
 }
 
-func TestPauseKeepsTheTimeUsed(t *testing.T) {
-	c := Start(time.Hour, func() {})
-	defer c.Stop()
-	c.since = c.since.Add(-time.Minute)
-	c.Pause()
-	assert.LessOrEqual(t, c.left, 59*time.Minute)
-}
-
-func TestStopIsForGood(t *testing.T) {
-	c, _ := paused()
-	c.Stop()
-	c.Resume()
-	assert.False(t, c.timer.Stop(), "the timer runs")
+func TestWait(t *testing.T) {
+	done := make(chan struct{})
+	assert.False(t, Wait(done, time.Millisecond, time.Time{}))
+	assert.False(t, Wait(done, time.Hour, time.Now().Add(time.Millisecond)))
+	close(done)
+	assert.True(t, Wait(done, time.Hour, time.Time{}))
+	assert.True(t, Wait(done, 0, time.Now()))
 }

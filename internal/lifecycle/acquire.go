@@ -1,17 +1,32 @@
 package lifecycle
 
-import "github.com/parasuite/parasuite/internal/limit"
+import (
+	"github.com/parasuite/parasuite/internal/limit"
+	"github.com/parasuite/parasuite/internal/profile"
+)
+
+// A hold is a unit of a limit that a host has taken.
+type hold struct {
+	limit   *limit.Limit
+	endSpan func()
+}
+
+func (h hold) release() {
+	h.endSpan()
+	h.limit.Release()
+}
 
 // Acquire waits for a unit of each limit, or ends the test.
 //
 // It cannot deadlock with go test's -parallel slots, because a holder never
 // needs a new slot: it does not pause, and has no paused subtest to wait for.
 func (l *Level) Acquire(limits []*limit.Limit) {
+	exitIfAbandoned()
 	if l.inSubtest() {
 		l.refuse("Acquire")
 		return
 	}
-	plan, err := limit.Plan(heldFrom(l.host), limits)
+	plan, err := limit.Plan(l.host.allHeld(), limits)
 	if err != nil {
 		l.Fatalf("Acquire: %v", err)
 	}
@@ -21,43 +36,79 @@ func (l *Level) Acquire(limits []*limit.Limit) {
 }
 
 func (l *Level) take(next *limit.Limit) {
-	h := l.host
-	switch {
+	switch h := l.host; {
 	case l.currentPhase() >= unwinding:
 		l.Fatalf("Acquire: limit %q was not taken, because teardown has begun: acquire it in the setup hook", next.Name)
-	case get(h, &h.hasPaused):
+	case get(&h.mu, &h.hasPaused) || directory.hasPausedBelow(h):
 		l.Fatalf("Acquire: taking limit %q after a parallel subtest has started could deadlock: "+
 			"acquire it first, or in the subtests", next.Name)
 	case !l.waitFor(next):
 		l.Fatalf("Acquire: limit %q was not taken, because the test's context is cancelled", next.Name)
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.held = append(h.held, next)
-	h.mark()
 }
 
-// waitFor takes a unit. The wait counts against no test's timeout, not even
-// that of a test which runs this suite.
+// waitFor takes a unit, unless the context is cancelled first.
 func (l *Level) waitFor(next *limit.Limit) bool {
-	for h := l.host; h != nil; h = h.above() {
-		h.clock.Pause()
-		defer h.clock.Resume()
+	span := profile.Span{Phase: "limit", Name: next.Name, Size: next.Size}
+	defer l.beginWait(span)()
+	if !next.Take(l.realContext()) {
+		return false
 	}
-	return next.Take(l.Context())
+	span.Phase = "hold"
+	l.host.keep(hold{next, l.startSpan(span)})
+	return true
 }
 
-// heldFrom returns the limits that a host, which may be nil, and those above it hold.
-func heldFrom(host *Level) (held []*limit.Limit) {
-	for h := host; h != nil; h = h.above() {
-		held = append(held, get(h, &h.held)...)
+// keep has h hold a unit until the cleanups that are registered from now have run.
+func (h *host) keep(unit hold) {
+	kept := false
+	h.first.whileOpen(func() {
+		h.first.mark()
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.held, kept = append(h.held, unit), true
+	})
+	if !kept {
+		unit.release()
 	}
-	return held
 }
 
-// logHeld says so if a limit keeps the suite's tests from running in parallel.
-func (l *Level) logHeld() {
-	if held := heldFrom(l.host); len(held) > 0 {
-		l.Logf("limit %q is held for the whole suite, so its tests run one by one", held[0].Name)
+// ownHeld returns the limits that h holds.
+func (h *host) ownHeld() (limits []*limit.Limit) {
+	for _, held := range get(&h.mu, &h.held) {
+		limits = append(limits, held.limit)
+	}
+	return limits
+}
+
+// allHeld returns the limits that h and the hosts above it hold.
+func (h *host) allHeld() (limits []*limit.Limit) {
+	for ; h != nil; h = h.above {
+		limits = append(limits, h.ownHeld()...)
+	}
+	return limits
+}
+
+// holder returns the nearest host from h up that holds a limit. Either may be nil.
+func (h *host) holder() *host {
+	for h != nil && len(get(&h.mu, &h.held)) == 0 {
+		h = h.above
+	}
+	return h
+}
+
+// logHeldForSuite says so if a limit keeps a suite's tests from running in parallel.
+func (l *Level) logHeldForSuite() {
+	if h := l.host.holder(); h != nil {
+		set(&h.mu, &h.toldHeld, true)
+		l.Logf("limit %q is held for the whole suite, so its tests run one by one", h.ownHeld()[0].Name)
+	}
+}
+
+// logHeldAbove says so, once for each holder, if a limit keeps l from pausing.
+func (l *Level) logHeldAbove() {
+	if h := l.host.above.holder(); h != nil && !set(&h.mu, &h.toldHeld, true) {
+		l.Logf("limit %q is held by %s, so its subtests run one by one: to overlap them, acquire it in each, or in SetupSubTest",
+			h.ownHeld()[0].Name, h.t.Name())
 	}
 }

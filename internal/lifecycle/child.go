@@ -16,23 +16,26 @@ func (l *Level) Subtest(script Script) *Level {
 
 // Run runs child as a subtest of l's t, and returns what t.Run does.
 func (l *Level) Run(name string, child *Level) bool {
+	l.addWaits(+1)
+	defer l.addWaits(-1)
 	if !l.admit(child) {
 		return false
 	}
-	l.clock.Pause()
 	atomic.AddInt32(&l.host.running, +1)
 	ok := l.t.Run(name, child.testFunc())
 	atomic.AddInt32(&l.host.running, -1)
-	l.clock.Resume()
-	if get(child, &child.phase) == running { // t.Run returned before it ended
-		l.notePause(child)
+	if get(&child.mu, &child.phase) == running { // t.Run returned before it ended
+		l.host.notePause(child.host)
 	}
 	return ok
 }
 
 // admit makes child one of l's, unless it is too late for that.
 func (l *Level) admit(child *Level) bool {
+	exitIfAbandoned()
 	switch phase := l.currentPhase(); {
+	case l.inBubble():
+		l.Fatalf("%s", refusedInBubble["t.Run"])
 	case phase == waiting:
 		l.refuse("Run")
 		return false
@@ -40,24 +43,16 @@ func (l *Level) admit(child *Level) bool {
 		l.Errorf("Run was called during teardown, when Go starts no subtests: call it from the test's body")
 		return false
 	}
-	child.suite, child.up, child.host = l.suite, l, child
+	child.suite, child.up = l.suite, l
 	if child.kind == subtestLevel {
 		child.method = l.method
-		return true
-	}
-	for _, name := range l.suite.Serial {
-		child.serial = child.serial || name == child.method
 	}
 	return true
 }
 
-func (l *Level) isRunningSubtest() bool { return atomic.LoadInt32(&l.running) > 0 }
-
-func (l *Level) notePause(child *Level) {
-	set(child, &child.parallel, true)
-	h := l.host
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.hasPaused = true
-	h.ensureEnd() // t holds on to paused subtests, and through them to the script
+// notePause records that child has paused, which t.Parallel does not tell.
+func (h *host) notePause(child *host) {
+	set(&child.mu, &child.parallel, true)
+	set(&h.mu, &h.hasPaused, true)
+	h.first.whileOpen(h.first.ensureEnd) // t holds on to paused subtests, and through them to the script
 }

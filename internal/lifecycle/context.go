@@ -4,28 +4,36 @@ import (
 	"context"
 	"time"
 
-	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // Context returns the level's context, which is made on first use.
 func (l *Level) Context() context.Context {
+	if b := get(&l.mu, &l.bubble); b != nil && unofficial.InBubble() {
+		return b.ctx
+	}
+	return l.realContext()
+}
+
+// realContext returns the context that is cancelled in real time.
+func (l *Level) realContext() context.Context {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.ctx != nil {
 		return l.ctx
 	}
-	if inBubble() {
+	if unofficial.InBubble() && !l.suite.bornInBubble {
 		// One made here would crash the binary when it is cancelled from
 		// outside. Until the bubble ends, ours would only follow the parent's.
 		return l.parentContext()
 	}
 	l.ctx, l.cancel = context.WithCancel(l.parentContext())
-	l.ctx.Done() // makes the channel now, and so never in a bubble
+	l.ctx.Done() // makes the channel now, and so never in a later bubble
 	switch phase := l.now(); {
+	case phase >= unwinding || l.cause != "":
+		l.cancel()
 	case phase == waiting:
 		l.mark() // EndBody has not done so
-	case phase >= unwinding:
-		l.cancel()
 	}
 	return l.ctx
 }
@@ -34,41 +42,58 @@ func (l *Level) parentContext() context.Context {
 	if l.kind == suiteLevel {
 		return l.suite.watch.Context()
 	}
-	return l.up.Context()
+	return l.up.realContext()
 }
 
-var processStart = time.Now()
-
-// inBubble reports whether the caller runs within synctest.Test, whose clock
-// starts in the year 2000.
-func inBubble() bool { return time.Now().Before(processStart) }
-
-func (l *Level) cancelContext() {
-	if cancel := get(l, &l.cancel); cancel != nil {
-		cancel()
+// cancelFor cancels the context before teardown would. l.mu must be held.
+func (l *Level) cancelFor(cause string) {
+	if l.cause == "" {
+		l.cause = cause
 	}
+	l.cancelContext()
+}
+
+// cancelContext cancels what of the context the caller may touch. l.mu must be held.
+func (l *Level) cancelContext() {
+	if l.cancel != nil {
+		l.cancel()
+	}
+	if l.bubble != nil && unofficial.InBubble() {
+		l.bubble.cancel()
+	}
+}
+
+// whyCancelled says why l was cancelled before teardown, or is empty. It follows
+// the levels that the context derives from.
+func (l *Level) whyCancelled() string {
+	for at := l; at != nil; {
+		if cause := get(&at.mu, &at.cause); cause != "" {
+			return cause
+		}
+		if at.kind == suiteLevel {
+			at = at.enclosingTest()
+		} else {
+			at = at.up
+		}
+	}
+	return l.suite.watch.Cause()
 }
 
 // CleanupContext returns a new context that ends after the cleanup timeout.
 func (l *Level) CleanupContext() context.Context {
 	ctx, cancel := context.WithTimeout(context.Background(), l.suite.CleanupTimeout)
-	if grace := l.grace(); grace < l.suite.CleanupTimeout {
-		time.AfterFunc(grace, cancel)
+	if cutoff := l.cutoff(); !cutoff.IsZero() && time.Until(cutoff) < l.suite.CleanupTimeout {
+		time.AfterFunc(time.Until(cutoff), cancel)
 	}
 	_ = cancel // any later cleanup may still use ctx, so only time ends it
 	return ctx
 }
 
-func (l *Level) grace() time.Duration { return l.suite.watch.Grace(l.suite.CleanupTimeout) }
-
-// startClock starts the timeout, if there is one.
-func (l *Level) startClock() {
-	if l.suite.Timeout == 0 {
-		return
+// cutoff returns when a wait in teardown must end for go test's -timeout. It is
+// zero if there is none, or the caller's time is fake.
+func (l *Level) cutoff() time.Time {
+	if unofficial.InBubble() {
+		return time.Time{}
 	}
-	l.Context()
-	l.clock = clock.Start(l.suite.Timeout, func() {
-		l.Errorf("test timed out after %v (Options.Timeout)", l.suite.Timeout)
-		l.cancelContext()
-	})
+	return l.suite.watch.Cutoff()
 }

@@ -3,10 +3,11 @@ package lifecycle
 import (
 	"context"
 	"fmt"
-	"os"
+	"runtime"
 	"sync"
 	"time"
 
+	"github.com/parasuite/parasuite/internal/clock"
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/stack"
 )
@@ -24,10 +25,10 @@ type goroutine struct {
 // Go runs fn on a new goroutine, and registers a cleanup that waits for it.
 // The user asked for it at the given place.
 func (l *Level) Go(fn func(context.Context), at stack.PC) {
+	exitIfAbandoned()
 	g := &goroutine{level: l, started: at, done: make(chan struct{})}
 	ctx := l.Context()
-	l.expectCleanup()
-	l.t.Cleanup(g.join)
+	l.expectCleanup().Cleanup(g.join)
 	go g.run(ctx, fn)
 }
 
@@ -41,6 +42,7 @@ func (g *goroutine) run(ctx context.Context, fn func(context.Context)) {
 	}()
 	fn(ctx)
 	returned = true
+	runtime.KeepAlive(g) // a dump shows it
 }
 
 // settle is Level.settle for as long as the test waits. After that the test
@@ -48,11 +50,12 @@ func (g *goroutine) run(ctx context.Context, fn func(context.Context)) {
 func (g *goroutine) settle(value any) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	defer g.level.cancelContext()
-	if !g.abandoned {
-		g.level.settle(value)
+	l := g.level
+	defer l.whileOpen(func() { l.cancelFor("a goroutine started by Go has ended the test") })
+	if !g.abandoned && !l.Ended() {
+		l.settle(value)
 	} else if value != nil {
-		fmt.Fprintf(os.Stderr, "parasuite: a goroutine that outlasted %s panicked: %q\n", g.level.t.Name(), fmt.Sprint(value))
+		report.Now("a goroutine that outlasted %s panicked: %q", l.host.t.Name(), fmt.Sprint(value))
 	}
 }
 
@@ -60,24 +63,16 @@ func (g *goroutine) join() {
 	l := g.level
 	l.beginCleanup()
 	defer l.endCleanup()
-	grace := l.grace()
-	timer := time.NewTimer(grace)
-	defer timer.Stop()
-	select {
-	case <-g.done:
-	case <-timer.C:
-		g.abandon(grace)
+	if cutoff := l.cutoff(); !clock.Wait(g.done, l.suite.CleanupTimeout, cutoff) {
+		g.abandon(cutoff)
 	}
 }
 
-func (g *goroutine) abandon(waited time.Duration) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.abandoned = true
-	when := fmt.Sprintf("after a wait of %v (Options.CleanupTimeout)", waited)
-	if waited < g.level.suite.CleanupTimeout {
+func (g *goroutine) abandon(cutoff time.Time) {
+	set(&g.mu, &g.abandoned, true)
+	when := fmt.Sprintf("after a wait of %v (Options.CleanupTimeout)", g.level.suite.CleanupTimeout)
+	if !cutoff.IsZero() && time.Until(cutoff) <= 0 {
 		when = "as go test's -timeout nears"
 	}
-	report.Error(g.level.t, g.started.Line(),
-		"the goroutine started here is still running "+when+": make it return when its context is cancelled")
+	g.level.fail(g.started.Line(), "the goroutine started here is still running "+when+": make it return when its context is cancelled")
 }

@@ -2,22 +2,13 @@ package lifecycle
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"sync/atomic"
 
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/stack"
-)
-
-// Functions, as a stack names them.
-const (
-	guardName      = "github.com/parasuite/parasuite/internal/lifecycle.(*Level).guard"
-	panicName      = "runtime.gopanic"
-	goexitName     = "runtime.Goexit"
-	skipName       = "testing.(*common).SkipNow"
-	parallelName   = "testing.(*T).Parallel"
-	runCleanupName = "testing.(*common).runCleanup"
-	reporterName   = "testing.tRunner.func1"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // A call is a piece of the user's code: a hook or, without one, fn. Unlike a
@@ -27,14 +18,25 @@ type call struct {
 	fn   func()
 }
 
-// Call calls a hook on the level's goroutine.
+// Call calls a hook on the caller's goroutine.
 func (l *Level) Call(hook Hook) { l.guard(call{hook: hook}) }
+
+// caller returns the function that runs l's setup hooks and body.
+func (l *Level) caller() func(*Level, call) {
+	if l.hasWorker() {
+		return (*Level).delegate
+	}
+	return (*Level).guard
+}
 
 // guard calls the user's code. If that does not return, neither does guard: it
 // reports what happened and exits the goroutine as t.FailNow or t.SkipNow does.
 func (l *Level) guard(c call) {
 	if atomic.LoadInt32(&l.helper) == 1 {
 		l.t.Helper() // too dear to call for every test
+	}
+	if l.suite.profiled {
+		defer l.startSpan(c.span())()
 	}
 	returned := false
 	defer func() {
@@ -48,25 +50,41 @@ func (l *Level) guard(c call) {
 		c.fn()
 	}
 	returned = true
+	runtime.KeepAlive(l) // a dump shows it
 }
+
+// isGuarded reports whether the caller was called by guard.
+func isGuarded() bool { return stack.Current().Has(guardName) }
 
 // settle deals with user code that is panicking with value, or exiting its
 // goroutine. It reads the stack, since value is nil after panic(nil) too, and
 // t cannot tell a second fault from the first.
 func (l *Level) settle(value any) {
-	calls := stack.Current().From(panicName, goexitName).Within(guardName)
-	at := calls.User().Line().Or(l.script.Line())
+	calls := stack.Current(guardName).From(unofficial.Panic, unofficial.Goexit)
+	if isAbandoned() {
+		l.settleAbandoned(value, calls)
+	}
+	t, at := get(&l.mu, &l.t), l.lineOf(calls)
 	switch caller := calls[1].Function; {
-	case calls[0].Function == panicName:
-		report.Error(l.t, at, l.explain(value, calls))
-	case caller == skipName && l.t.Skipped():
+	case calls.StartsIn(unofficial.Panic):
+		l.fail(at, l.explain(value, calls))
+	case caller == unofficial.SkipNow && t.Skipped():
 		return
 	case !strings.HasPrefix(caller, "testing."):
-		report.Error(l.t, at, "runtime.Goexit was called: end a test with return, Fatal or Skip")
-	case !l.t.Failed():
-		report.Error(l.t, at, string(wrongInstance("Fatal, Skip or a failing Require")))
+		l.fail(at, "runtime.Goexit was called: end a test with return, Fatal or Skip")
+	case !t.Failed():
+		l.fail(at, string(wrongInstance("Fatal, Skip or a failing Require"))+
+			". A mock keeps the T that it was made with, so make it in SetupSubTest too")
 	}
-	l.t.FailNow() // package testing panics if a goroutine exits by any other way
+	t.FailNow() // package testing panics if a goroutine exits by any other way
+}
+
+// settleAbandoned ends a worker whose test has failed and gone on without it.
+func (l *Level) settleAbandoned(value any, calls stack.Stack) {
+	if _, refused := unofficial.AfterTest(value); value != nil && !refused {
+		report.Now("%s panicked after it was abandoned: %v%v", l.host.t.Name(), value, calls.User())
+	}
+	runtime.Goexit()
 }
 
 // explain returns the message for a panic.
@@ -74,8 +92,11 @@ func (l *Level) explain(value any, calls stack.Stack) string {
 	if m, ok := value.(misuse); ok {
 		return string(m)
 	}
-	if text, _ := value.(string); strings.HasPrefix(text, "testing: ") && strings.Contains(text, "t.Setenv") {
-		return string(l.processConflict(calls.Has(parallelName)))
+	if unofficial.IsProcessConflict(value) {
+		return string(l.processConflict(processCall(calls)))
+	}
+	if m := refusedInBubble[unofficial.RefusedInBubble(value)]; m != "" {
+		return string(m)
 	}
 	return fmt.Sprintf("test panicked: %v%v%s", value, calls.User(), l.script.Hint())
 }
@@ -90,7 +111,7 @@ func wrongInstance(what string) misuse {
 
 // refuse fails the test that made a call on l from one of l's subtests.
 func (l *Level) refuse(method string) {
-	if stack.Current().Has(guardName) {
+	if isGuarded() {
 		panic(wrongInstance(method))
 	}
 	l.Errorf("%s was called from outside the test's own goroutine: start subtests with Run, and use the subtest's own instance", method)

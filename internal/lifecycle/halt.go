@@ -34,8 +34,13 @@ func (l *Level) watchForFailure() {
 	}
 }
 
+// noteFailure tells the sentry, and under -failfast all suites, if l has failed.
 func (l *Level) noteFailure() {
-	if l.suite.watch.FailFast() && l.t.Failed() {
+	if !l.host.t.Failed() {
+		return
+	}
+	l.suite.sentry.withheld.add(l.host.t.Name())
+	if l.suite.watch.FailFast() {
 		stop.NoteFailure()
 	}
 }

@@ -1,18 +1,11 @@
-// Package lifecycle runs a suite, a test or a subtest on a *testing.T. All
-// three are a Level: setup hooks, a body, and teardown that unwinds through
-// t.Cleanup. It knows nothing of instances; a Script stands for those.
 package lifecycle
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/parasuite/parasuite/internal/clock"
-	"github.com/parasuite/parasuite/internal/limit"
-	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/stack"
 )
 
@@ -20,6 +13,8 @@ import (
 type Script interface {
 	// Begin is called on the level's goroutine, before any hook or pause.
 	Begin(t *testing.T)
+	// Rebind is called before any hook, if the level has moved to a bubble's T.
+	Rebind(t *testing.T)
 	// Call calls the body, or one of the hooks that the suite has.
 	Call(Hook)
 	// Line is where a message points that no call of the user's has caused.
@@ -33,33 +28,30 @@ type Script interface {
 
 // A Level is one run of a suite, a test or a subtest.
 type Level struct {
-	script Script
-	method string // of a test or subtest
-	suite  *suite
-	t      *testing.T
-	up     *Level        // the parent; for a suite, the nearest level on or above t
-	host   *Level        // the first level on t: itself, unless suites share their t
-	clock  *clock.Clock  // nil without a timeout
-	waited time.Duration // in Parallel
-	kind   kind
-	halted bool  // it has been told of an early stop
-	helper int32 // atomic: 1 if the library's frames are to be marked as helpers
+	script   Script
+	method   string // of a test or subtest
+	suite    *suite
+	up       *Level // the parent; for a suite, the nearest level on or above its T
+	host     *host
+	ownHost  host // what host points to, unless the level shares its T
+	asserter Asserter
+	post     post // the sentry's
+	kind     kind
+	halted   bool  // it has been told of an early stop
+	helper   int32 // atomic: 1 if the library's frames are to be marked as helpers
 
-	mu      sync.Mutex // guards what follows
-	ctx     context.Context
-	cancel  context.CancelFunc
-	pending int32 // cleanups that have yet to return
-	phase   phase
-
-	// What is true of t as a whole is kept in the host.
-	exposed   bool // the user has t, and it is in hosts
-	hasPlain  bool // it is exposed, or a test below it is
-	settingUp bool // a SetupSuite is running
-	serial    bool // it is listed in Options.Serial
-	parallel  bool
-	hasPaused bool  // a subtest has paused
-	running   int32 // atomic: calls of t.Run in progress
-	held      []*limit.Limit
+	mu       sync.Mutex // guards what follows
+	t        *testing.T // the host's or the bubble's; the level's own goroutines need no lock
+	phase    phase
+	pending  pending
+	step     int32 // changes when the body ends, and around each cleanup
+	waits    int32 // calls of Run, Parallel, Acquire or Await in progress
+	ctx      context.Context
+	cancel   context.CancelFunc
+	cause    string  // why the level itself was cancelled before teardown
+	worker   *worker // nil until it is needed, and once it is abandoned
+	outlived bool    // a worker has been abandoned, and may still use the script
+	bubble   *bubble // nil unless the level is in one
 }
 
 type kind uint8
@@ -72,10 +64,11 @@ const (
 
 type phase uint8
 
+// The package's comment explains the phases.
 const (
 	unstarted phase = iota
-	running         // in the setup hooks or the body
-	waiting         // for parallel subtests
+	running
+	waiting
 	unwinding
 	ended
 )
@@ -83,41 +76,47 @@ const (
 // Method returns the name of the test method that l is, or is a subtest of.
 func (l *Level) Method() string { return l.method }
 
-// Waited returns how long l was paused in Parallel.
-func (l *Level) Waited() time.Duration { return l.waited }
+// Waited returns how long l has waited in Parallel, Acquire and Await.
+func (l *Level) Waited() time.Duration { return get(&l.host.mu, &l.host.waited) }
 
-// Logf logs a message under the user's line.
-func (l *Level) Logf(format string, args ...any) {
-	report.Log(l.t, l.line(), fmt.Sprintf(format, args...))
+// Ended reports whether l has been torn down.
+func (l *Level) Ended() bool { return get(&l.mu, &l.phase) == ended }
+
+// now returns l's phase. From Go 1.24, t's context tells that unwinding has
+// begun even before the first of our cleanups. l.mu must be held.
+func (l *Level) now() phase {
+	if l.phase == waiting {
+		if t, ok := testing.TB(l.host.t).(interface{ Context() context.Context }); ok && t.Context().Err() != nil {
+			return unwinding
+		}
+	}
+	return l.phase
 }
 
-// Errorf is Logf followed by t.Fail.
-func (l *Level) Errorf(format string, args ...any) {
-	report.Error(l.t, l.line(), fmt.Sprintf(format, args...))
-}
-
-// Fatalf is Logf followed by t.FailNow.
-func (l *Level) Fatalf(format string, args ...any) {
-	l.Errorf(format, args...)
-	l.t.FailNow()
-}
-
-// line returns the line at which the user called the library or, if this is
-// not such a call, the script's.
-func (l *Level) line() stack.Line {
-	return stack.Current().Within(guardName).Within(runCleanupName).User().Line().Or(l.script.Line())
-}
-
-// get reads a field that l.mu guards.
-func get[V any](l *Level, field *V) V {
+func (l *Level) currentPhase() phase {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	return l.now()
+}
+
+// addWaits counts the waits during which l is neither timed nor abandoned.
+func (l *Level) addWaits(n int32) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.waits += n
+}
+
+// get reads a field that mu guards.
+func get[V any](mu *sync.Mutex, field *V) V {
+	mu.Lock()
+	defer mu.Unlock()
 	return *field
 }
 
-// set writes a field that l.mu guards.
-func set[V any](l *Level, field *V, value V) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	*field = value
+// set writes a field that mu guards, and returns its old value.
+func set[V any](mu *sync.Mutex, field *V, value V) (old V) {
+	mu.Lock()
+	defer mu.Unlock()
+	old, *field = *field, value
+	return old
 }

@@ -2,33 +2,6 @@ package lifecycle
 
 import "testing"
 
-// A Hook is a piece of a script. Each is one bit, so a Hook is also a set.
-type Hook uint16
-
-// Body is a test method or a callback. The others are the methods of their names.
-const (
-	Body Hook = 1 << iota
-	SuiteOptions
-	SetupSuite
-	TearDownSuite
-	HandleStats
-	SetupTest
-	TearDownTest
-	BeforeTest
-	AfterTest
-	SetupSubTest
-	TearDownSubTest
-)
-
-// A stage is a setup hook and the hook that undoes it.
-type stage struct{ setup, teardown Hook }
-
-var stages = [...][]stage{
-	suiteLevel:   {{teardown: HandleStats}, {SetupSuite, TearDownSuite}},
-	testLevel:    {{SetupTest, TearDownTest}, {BeforeTest, AfterTest}},
-	subtestLevel: {{SetupSubTest, TearDownSubTest}},
-}
-
 // testFunc returns the function that t.Run calls for a test or subtest. If a
 // hook or the body does not return, neither does that: its goroutine exits, as
 // after t.FailNow.
@@ -39,24 +12,39 @@ func (l *Level) testFunc() func(*testing.T) {
 	return func(t *testing.T) {
 		defer l.EndBody()
 		l.begin(t)
+		if l.suite.Synctest && l.kind == testLevel {
+			l.playInBubble()
+			return
+		}
 		for _, s := range stages[l.kind] {
 			if l.setUp(s) {
 				t.Cleanup(l.cleanupFor(s.teardown))
 			}
 		}
-		l.guard(call{hook: Body})
+		l.caller()(l, call{hook: Body})
 	}
 }
 
 func (l *Level) begin(t *testing.T) {
+	l.occupy(t)
+	l.host.serial = l.kind == testLevel && contains(l.suite.Serial, l.method)
 	l.t, l.phase = t, running
+	l.suite.sentry.add(l)
 	l.watchForFailure()
 	l.script.Begin(t)
 	l.haltIfStopping()
-	if l.kind == testLevel && l.suite.Parallel {
-		l.pauseIfFree()
+	if l.kind == testLevel && l.suite.Parallel && l.host.wantsPause() && l.host.holder() == nil {
+		l.pause()
 	}
-	l.startClock()
+}
+
+// setUpAll runs all of l's setup hooks.
+func (l *Level) setUpAll() {
+	for _, s := range stages[l.kind] {
+		if l.setUp(s) {
+			l.t.Cleanup(l.cleanupFor(s.teardown))
+		}
+	}
 }
 
 // setUp calls a stage's setup hook, and reports whether the caller has a
@@ -65,32 +53,41 @@ func (l *Level) begin(t *testing.T) {
 func (l *Level) setUp(s stage) (teardown bool) {
 	returned := false
 	defer func() {
-		if !returned && l.Has(s.teardown) && (l.halted || l.t.Failed()) {
+		if !returned && l.Has(s.teardown) && (l.t.Failed() || l.halted) {
 			l.t.Cleanup(l.cleanupFor(s.teardown))
 		}
 	}()
 	if l.Has(s.setup) {
-		l.Call(s.setup)
+		l.caller()(l, call{hook: s.setup})
 	}
 	returned = true
 	return l.Has(s.teardown)
 }
 
-// Has reports whether the suite has a hook.
-func (l *Level) Has(hook Hook) bool { return l.suite.hooks&hook != 0 }
-
 // EndBody is called when nothing is left of l but parallel subtests and teardown.
 func (l *Level) EndBody() {
-	l.clock.Stop()
 	l.failIfStopped()
-	if l.kind != suiteLevel && l.isRunningSubtest() {
+	if l.kind != suiteLevel && l.host.isRunningSubtest() {
 		l.Errorf("the test returned before a call of Run on another goroutine did: wait for it")
 	}
 	l.noteFailure()
+	if l.leaveRunning() == ended {
+		l.suite.sentry.remove(l)
+	}
+}
+
+// leaveRunning moves l on from its body, and returns the new phase.
+func (l *Level) leaveRunning() phase {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.phase = waiting
+	if l.phase != running {
+		return l.phase
+	}
+	l.phase, l.step = waiting, l.step+1
 	if l.ctx != nil {
 		l.mark() // it runs first, and cancels the context
+	} else if l.pending.isNone() {
+		l.phase = ended
 	}
+	return l.phase
 }

@@ -1,20 +1,34 @@
 package lifecycle
 
 import (
-	"context"
 	"sync/atomic"
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
+
+// pending counts the cleanups that a level has registered, and that have yet to
+// return. The level's lock guards it.
+type pending struct{ n int32 }
+
+func (p *pending) add()         { p.n++ }
+func (p *pending) isNone() bool { return p.n == 0 }
+
+// finish notes that a cleanup has returned, and reports whether it was the last.
+func (p *pending) finish() bool {
+	p.n--
+	return p.isNone()
+}
 
 // Cleanup registers fn with t.Cleanup, guarded like a teardown hook.
 func (l *Level) Cleanup(fn func()) {
-	l.t.Helper()
+	exitIfAbandoned()
 	atomic.StoreInt32(&l.helper, 1)
-	l.expectCleanup()
-	l.t.Cleanup(func() {
-		l.t.Helper()
+	t := l.expectCleanup()
+	t.Helper()
+	t.Cleanup(func() {
+		t.Helper()
 		c := call{fn: fn}
 		fn = nil // t holds on to this closure after it has run
 		l.tearDown(c)
@@ -30,7 +44,7 @@ func (l *Level) cleanupFor(hook Hook) func() {
 // mark registers a cleanup that does nothing of its own. The level begins to
 // unwind no later, and ends no sooner, than that runs. l.mu must be held.
 func (l *Level) mark() {
-	l.pending++
+	l.pending.add()
 	l.t.Cleanup(func() {
 		l.beginCleanup()
 		l.endCleanup()
@@ -39,15 +53,17 @@ func (l *Level) mark() {
 
 // ensureEnd sees to it that end will be called. l.mu must be held.
 func (l *Level) ensureEnd() {
-	if l.pending == 0 {
+	if l.pending.isNone() {
 		l.mark()
 	}
 }
 
-func (l *Level) expectCleanup() {
+// expectCleanup counts a cleanup that the caller must register on the result.
+func (l *Level) expectCleanup() *testing.T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.pending++
+	l.pending.add()
+	return l.t
 }
 
 // tearDown runs the user's teardown code from within a cleanup.
@@ -57,16 +73,19 @@ func (l *Level) tearDown(c call) {
 	}
 	l.beginCleanup()
 	defer l.endCleanup()
-	if l.canExit() {
+	switch {
+	case l.hasWorker() && !l.Ended():
+		l.onWorker(c)
+	case l.host.canExit():
 		l.guard(c)
-		return
+	default:
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			l.guard(c)
+		}()
+		<-done
 	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		l.guard(c)
-	}()
-	<-done
 }
 
 // canExit reports whether a cleanup may end its goroutine, as FailNow does.
@@ -74,30 +93,30 @@ func (l *Level) tearDown(c call) {
 // After parallel subtests it may not: package testing then runs cleanups from
 // the function that goes on to report the test, whose failure would vanish
 // (golang/go#76447). Only the stack tells of subtests that the user started on
-// t directly, or of a panic in progress, which an exit would swallow too.
-func (l *Level) canExit() bool {
-	h := l.host
+// t directly, or of a panic in progress, which an exit would swallow too. What
+// lies below a guard that has exited was found harmless before it was called.
+func (h *host) canExit() bool {
 	h.mu.Lock()
 	hasPaused, hasPlain := h.hasPaused, h.hasPlain
 	h.mu.Unlock()
-	return !hasPaused && (!hasPlain || !stack.Current().Has(reporterName, panicName))
+	return !hasPaused && (!hasPlain || !stack.Current(guardName, settleName).Has(unofficial.Reporter, unofficial.Panic))
 }
 
 func (l *Level) beginCleanup() {
+	l.parkIfLost()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.phase < unwinding {
+	if l.step++; l.phase < unwinding {
 		l.phase = unwinding
 	}
-	if l.cancel != nil {
-		l.cancel()
-	}
+	l.cancelContext()
 }
 
 func (l *Level) endCleanup() {
+	l.parkIfLost()
 	l.mu.Lock()
-	l.pending--
-	last := l.pending == 0 && l.phase != ended
+	l.step++
+	last := l.pending.finish() && l.phase != ended
 	if last {
 		l.phase = ended
 	}
@@ -110,33 +129,16 @@ func (l *Level) endCleanup() {
 // end lets go of all that the level has taken. Once its phase is ended, it
 // takes nothing more.
 func (l *Level) end() {
-	for _, held := range l.held {
-		held.Release()
-	}
-	if l.exposed {
-		l.withdraw()
+	l.dismissWorker()
+	if l.host.first == l {
+		l.host.close()
 	}
 	if l.kind == suiteLevel {
-		l.suite.watch.Close()
-		l.failIfStopped()
-		l.noteFailure()
+		l.endSuite()
 	}
-	l.script.End()
-}
-
-// now returns l's phase. From Go 1.24, t's context tells that unwinding has
-// begun even before the first of our cleanups. l.mu must be held.
-func (l *Level) now() phase {
-	if l.phase == waiting {
-		if t, ok := testing.TB(l.t).(interface{ Context() context.Context }); ok && t.Context().Err() != nil {
-			return unwinding
-		}
+	l.noteFailure()
+	l.suite.sentry.remove(l)
+	if l.kind == suiteLevel || !get(&l.mu, &l.outlived) {
+		l.script.End()
 	}
-	return l.phase
-}
-
-func (l *Level) currentPhase() phase {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.now()
 }

@@ -13,16 +13,16 @@ import (
 // A Limit has a number of units, each held by at most one holder.
 type Limit struct {
 	Name  string
-	size  int
+	Size  int
 	rank  uint32        // the order of creation
-	taken chan struct{} // nil if size is below 1
+	taken chan struct{} // nil if Size is below 1
 }
 
 var created uint32
 
 // New returns a limit with n units. Plan refuses one that has none.
 func New(name string, n int) *Limit {
-	l := &Limit{Name: name, size: n, rank: atomic.AddUint32(&created, 1)}
+	l := &Limit{Name: name, Size: n, rank: atomic.AddUint32(&created, 1)}
 	if n > 0 {
 		l.taken = make(chan struct{}, n)
 	}
@@ -66,8 +66,8 @@ func (l *Limit) check(held []*Limit) error {
 	if l == nil {
 		return errors.New("the limit is nil or zero: make it with suite.NewLimit")
 	}
-	if l.size < 1 {
-		return fmt.Errorf("limit %q has %d units: give suite.NewLimit at least 1", l.Name, l.size)
+	if l.Size < 1 {
+		return fmt.Errorf("limit %q has %d units: give suite.NewLimit at least 1", l.Name, l.Size)
 	}
 	for _, h := range held {
 		if h.rank > l.rank {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"github.com/parasuite/parasuite/internal/flags"
 )
 
 // A shard is share number index, from 1, of count. The zero shard is the whole.
@@ -11,8 +13,8 @@ type shard struct{ index, count uint64 }
 
 func parseShard(value string) (shard, error) {
 	i, n, _ := strings.Cut(value, "/")
-	index, indexErr := strconv.ParseUint(trim(i), 10, 32)
-	count, countErr := strconv.ParseUint(trim(n), 10, 32)
+	index, indexErr := strconv.ParseUint(flags.Trim(i), 10, 32)
+	count, countErr := strconv.ParseUint(flags.Trim(n), 10, 32)
 	if indexErr != nil || countErr != nil || index < 1 || index > count {
 		return shard{}, errors.New("want i/n with i from 1 to n, such as 1/3")
 	}

@@ -1,28 +1,31 @@
-// Package stack reads the calling goroutine's stack, to tell how the goroutine
-// is ending and which line of the user's code a message is about.
+// Package stack reads the stacks of goroutines, to tell how one is ending, where
+// one is blocked, and which line of the user's code a message is about.
 package stack
 
 import (
 	"fmt"
-	"path"
 	"runtime"
-	"runtime/debug"
 	"strings"
 )
 
 // A Stack is a list of calls, innermost first.
 type Stack []runtime.Frame
 
-// Current returns the stack of its caller.
-func Current() Stack {
-	pcs := make([]uintptr, 16)
-	n := runtime.Callers(2, pcs)
-	for n == len(pcs) {
-		pcs = make([]uintptr, 4*n)
-		n = runtime.Callers(2, pcs)
+// Current returns the stack of its caller, within the innermost call of one of
+// the functions if there is any. It does not read far beyond that call: each
+// Fatal in a cleanup leaves its frames below the next cleanup's.
+func Current(within ...string) Stack {
+	for pcs := make([]uintptr, 32); ; pcs = make([]uintptr, 4*len(pcs)) {
+		n := runtime.Callers(2, pcs)
+		if s := stackOf(pcs[:n]); n < len(pcs) || s.Has(within...) {
+			return s.Within(within...)
+		}
 	}
-	s := make(Stack, 0, n)
-	for frames, more := runtime.CallersFrames(pcs[:n]), true; more; {
+}
+
+func stackOf(pcs []uintptr) Stack {
+	s := make(Stack, 0, len(pcs))
+	for frames, more := runtime.CallersFrames(pcs), true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
 		s = append(s, f)
@@ -48,10 +51,10 @@ func (s Stack) Has(functions ...string) bool {
 	return len(s.From(functions...)) > 0
 }
 
-// Within returns the calls that were made inside the innermost call of
-// function, or all of s if it has no such call.
-func (s Stack) Within(function string) Stack {
-	return s[:len(s)-len(s.From(function))]
+// Within returns the calls that were made inside the innermost call of one of
+// the functions, or all of s if it has no such call.
+func (s Stack) Within(functions ...string) Stack {
+	return s[:len(s)-len(s.From(functions...))]
 }
 
 // Beyond returns s without its innermost calls of methods with the given name.
@@ -68,6 +71,22 @@ func (s Stack) User() Stack {
 	s = s[s.index(isUser):]
 	return s[:s.index(isOurs)]
 }
+
+// Users returns all the calls in the user's code.
+func (s Stack) Users() (users Stack) {
+	for _, f := range s {
+		if isUser(f) {
+			users = append(users, f)
+		}
+	}
+	return users
+}
+
+// Callees returns the calls that the innermost one in the user's code has led to.
+func (s Stack) Callees() Stack { return s[:s.index(isUser)] }
+
+// Foreign returns s up to its innermost call in this module.
+func (s Stack) Foreign() Stack { return s[:s.index(isOurs)] }
 
 // Line returns the line of the innermost call, if there is one.
 func (s Stack) Line() Line {
@@ -87,7 +106,7 @@ func (s Stack) String() string {
 			fmt.Fprintf(&b, "\n...%d more calls", len(s)-most)
 			break
 		}
-		if !hasPrefix(f.Function, "runtime.", "testing.") {
+		if !hasPrefix(f.Function, "runtime.", "testing.") && f.Function != "panic" {
 			fmt.Fprintf(&b, "\n%s(...)\n\t%s:%d", f.Function, f.File, f.Line)
 		}
 	}
@@ -102,38 +121,6 @@ func (s Stack) index(match func(runtime.Frame) bool) int {
 		}
 	}
 	return len(s)
-}
-
-// The directories that hold this module and the standard library. The second
-// is "." in a binary built with -trimpath.
-var moduleDir, standardDir = func() (string, string) {
-	s := Current()
-	return path.Join(s[0].File, "../../.."), path.Join(s[len(s)-1].File, "../..")
-}()
-
-// isOurs goes by file, because a closure that is inlined into the user's
-// function takes that function's name.
-func isOurs(f runtime.Frame) bool { return IsOurFile(f.File) }
-
-// IsOurFile reports whether file is one of the library's.
-func IsOurFile(file string) bool {
-	return hasPrefix(file, moduleDir+"/suite/", moduleDir+"/internal/") && !strings.HasSuffix(file, "_test.go")
-}
-
-func isUser(f runtime.Frame) bool {
-	return !isOurs(f) && !isStandard(f.File) && f.File != generated &&
-		!hasPrefix(f.Function, "runtime.", "testing.", "github.com/stretchr/testify/")
-}
-
-func isStandard(file string) bool {
-	if standardDir != "." {
-		return strings.HasPrefix(file, standardDir+"/")
-	}
-	// The file is named by its import path, where only the main module and the
-	// standard library may begin without a host.
-	root, _, _ := strings.Cut(file, "/")
-	info, ok := debug.ReadBuildInfo()
-	return ok && !strings.Contains(root, ".") && !strings.HasPrefix(file, info.Main.Path+"/") && !strings.HasSuffix(file, "_test.go")
 }
 
 func hasPrefix(s string, prefixes ...string) bool {

@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/parasuite/parasuite/internal/report"
 )
 
 // A listener waits for the first signal on behalf of the watches that asked
@@ -22,7 +24,7 @@ type listener struct {
 func (w *Watch) HandleInterrupt() {
 	process.Lock()
 	defer process.Unlock()
-	if process.interrupted != "" {
+	if process.interrupted {
 		return
 	}
 	if process.listener == nil {
@@ -64,16 +66,21 @@ func (l *listener) leave() {
 
 func interrupt(sig os.Signal) {
 	process.Lock()
-	defer process.Unlock()
+	process.interrupted = true
 	if process.listener != nil {
 		signal.Stop(process.listener.signals) // the next signal has its usual effect
 	}
+	process.Unlock()
 	surviveBrokenPipe() // for good: other suites may outlast the listener
-	fmt.Fprintf(os.Stderr, "parasuite: %v: tearing down; a second signal kills\n", sig)
-	process.interrupted = fmt.Sprintf("the run was interrupted (signal: %v)", sig)
-	for w := range process.watches {
-		w.stop(process.interrupted)
-	}
+	report.Now("%v: tearing down; a second signal kills", sig)
+	All(fmt.Sprintf("the run was interrupted (signal: %v)", sig))
+}
+
+// Interrupted reports whether a watch has caught a signal.
+func Interrupted() bool {
+	process.Lock()
+	defer process.Unlock()
+	return process.interrupted
 }
 
 // surviveBrokenPipe keeps output from killing the process, until the channel is

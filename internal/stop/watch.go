@@ -4,26 +4,25 @@ package stop
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/flags"
 )
 
-// Test is the part of a suite's *testing.T that a Watch needs.
-type Test interface {
-	Deadline() (time.Time, bool)
-}
-
-// A Watch looks out for one run of a suite. It has no goroutine of its own.
+// A Watch looks out for one run of a suite, or for Main. It has no goroutine of
+// its own.
 type Watch struct {
-	test     Test
 	outer    *Watch
 	failFast bool
 	ctx      context.Context
 	cancel   context.CancelFunc
+	notify   func()
 	cause    atomic.Value // a string
+	deadline time.Time    // that of go test's -timeout, if it has one
 	reserve  time.Duration
 	timer    *time.Timer
 	listener *listener
@@ -33,27 +32,34 @@ type Watch struct {
 var process = struct {
 	sync.Mutex
 	watches     map[*Watch]bool
-	interrupted string // the cause, once a signal has come
+	cause       string // why all must stop
+	interrupted bool
 	listener    *listener
+	strays      []string
 }{watches: map[*Watch]bool{}}
 
-// Open starts to watch the suite that runs on test. The watch's context
-// derives from ctx, and it stops whenever outer does, which may be nil.
-func Open(ctx context.Context, test Test, outer *Watch) *Watch {
-	w := &Watch{test: test, outer: outer, failFast: flagValue[bool]("test.failfast")}
+// New returns a watch whose context derives from ctx. It stops whenever outer
+// does, which may be nil, and until it is opened for no other cause.
+func New(ctx context.Context, outer *Watch) *Watch {
+	w := &Watch{outer: outer, failFast: flags.Value("test.failfast") == "true"}
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	w.ctx.Done() // makes the channel now, and so not in a synctest bubble
-	process.Lock()
-	defer process.Unlock()
-	process.watches[w] = true
-	if process.interrupted != "" {
-		w.stop(process.interrupted)
-	}
 	return w
 }
 
-// Close ends the watch.
-func (w *Watch) Close() {
+// Open makes w stop when all must. Whenever it stops, it calls notify.
+func (w *Watch) Open(notify func()) {
+	process.Lock()
+	defer process.Unlock()
+	w.notify, process.watches[w] = notify, true
+	if process.cause != "" {
+		w.stop(process.cause)
+	}
+}
+
+// Close ends the watch. It returns the tests that were given to Stray, and that
+// its owner must now fail for.
+func (w *Watch) Close() (strays []string) {
 	if w.timer != nil {
 		w.timer.Stop()
 	}
@@ -64,17 +70,36 @@ func (w *Watch) Close() {
 	process.Lock()
 	defer process.Unlock()
 	delete(process.watches, w)
+	strays, process.strays = process.strays, nil
+	return strays
 }
 
-// Reserve makes the suite stop before go test's -timeout: by a tenth of its
-// length, but no more than most.
-func (w *Watch) Reserve(most time.Duration) {
-	deadline, ok := w.test.Deadline()
-	if !ok {
-		return
+// Stray leaves the failure of a test that has ended to the next watch that
+// closes. It reports false if none is open.
+func Stray(test string) bool {
+	process.Lock()
+	defer process.Unlock()
+	process.strays = append(process.strays, test)
+	return len(process.watches) > 0
+}
+
+// All stops every watch, including those that are yet to be opened.
+func All(cause string) {
+	process.Lock()
+	defer process.Unlock()
+	if process.cause == "" {
+		process.cause = cause
 	}
-	timeout := flagValue[time.Duration]("test.timeout")
-	w.reserve = shorter(timeout/10, most)
+	for w := range process.watches {
+		w.stop(cause)
+	}
+}
+
+// Reserve makes an open watch stop before the deadline of go test's -timeout: by
+// a tenth of its length, but no more than most.
+func (w *Watch) Reserve(deadline time.Time, most time.Duration) {
+	timeout := flags.Timeout()
+	w.deadline, w.reserve = deadline, clock.Shorter(timeout/10, most)
 	expire := func() { w.stop(fmt.Sprintf("go test's -timeout of %v is about to expire", timeout)) }
 	if left := time.Until(deadline) - w.reserve; left > 0 {
 		w.timer = time.AfterFunc(left, expire)
@@ -86,6 +111,7 @@ func (w *Watch) Reserve(most time.Duration) {
 func (w *Watch) stop(cause string) {
 	w.cause.CompareAndSwap(nil, cause)
 	w.cancel()
+	w.notify()
 }
 
 // Context returns a context that is cancelled when the suite must stop.
@@ -101,25 +127,11 @@ func (w *Watch) Cause() string {
 	return ""
 }
 
-// Grace returns how long teardown may wait for one thing: most, unless that
-// would leave no time for the rest of it before go test's -timeout.
-func (w *Watch) Grace(most time.Duration) time.Duration {
-	deadline, ok := w.test.Deadline()
-	if !ok {
-		return most
+// Cutoff returns when a wait that begins now must end, to leave half of the
+// reserved time that remains to the rest of teardown. Without a deadline it is zero.
+func (w *Watch) Cutoff() time.Time {
+	if w.deadline.IsZero() {
+		return time.Time{}
 	}
-	left := time.Until(deadline)
-	return shorter(most, left-shorter(left, w.reserve)/2)
-}
-
-func shorter(a, b time.Duration) time.Duration {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-// flagValue returns the value of one of package testing's flags.
-func flagValue[V bool | time.Duration](name string) V {
-	return flag.Lookup(name).Value.(flag.Getter).Get().(V)
+	return w.deadline.Add(-clock.Shorter(time.Until(w.deadline), w.reserve) / 2)
 }

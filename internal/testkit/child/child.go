@@ -25,15 +25,21 @@ type Result struct {
 // Passed reports whether the process exited with status 0.
 func (r Result) Passed() bool { return r.Status == "exit status 0" }
 
-// Run runs a command in dir. Words of the form NAME=value before the command
-// are added to its environment.
-func Run(t require.TestingT, dir string, words ...string) Result {
-	env := []string{"TESTIFY_M=", "TESTIFY_X=", "TESTIFY_SHARD=", "TESTIFY_SEED=", "GORACE=atexit_sleep_ms=0"}
+// Command returns a command that runs in dir. Words of the form NAME=value before
+// the command are added to its environment.
+func Command(dir string, words ...string) *exec.Cmd {
+	env := []string{"TESTIFY_M=", "TESTIFY_X=", "TESTIFY_SHARD=", "TESTIFY_SEED=", "TESTIFY_TIMEOUT=", "TESTIFY_ABANDON=", "GORACE=atexit_sleep_ms=0"}
 	for strings.Contains(words[0], "=") {
 		env, words = append(env, words[0]), words[1:]
 	}
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	return cmd
+}
+
+// Run runs a [Command] to its end.
+func Run(t require.TestingT, dir string, words ...string) Result {
+	cmd := Command(dir, words...)
 	output, err := cmd.CombinedOutput()
 	if exit := new(exec.ExitError); !errors.As(err, &exit) {
 		require.NoError(t, err)
@@ -68,7 +74,8 @@ func Main(m *testing.M) {
 
 // A Package is a directory of tests that are meant to be run from outside.
 type Package struct {
-	Dir string
+	Dir  string
+	Tags string // build tags
 
 	once    sync.Once
 	binary  string
@@ -81,8 +88,8 @@ type Package struct {
 func (p *Package) Binary(t require.TestingT) string {
 	p.once.Do(func() {
 		p.readSources(t)
-		p.binary = filepath.Join(binaries, filepath.Base(p.Dir)+".test.exe")
-		p.built = Run(t, p.Dir, "go", "test", "-c", "-vet=off", fmt.Sprint("-race=", Race), "-o", p.binary)
+		p.binary = filepath.Join(binaries, filepath.Base(p.Dir)+p.Tags+".test.exe")
+		p.built = Run(t, p.Dir, "go", "test", "-c", "-vet=off", "-tags="+p.Tags, fmt.Sprint("-race=", Race), "-o", p.binary)
 	})
 	require.True(t, p.built.Passed(), "building %s:\n%s", p.Dir, p.built.Output)
 	return p.binary

@@ -16,9 +16,11 @@ import (
 
 const entry = "TestBatch"
 
-var player = func() *child.Package {
+// players has the package that plays a batch, by whether that is on Basic.
+var players = func() map[bool]*child.Package {
 	_, file, _, _ := runtime.Caller(0)
-	return &child.Package{Dir: filepath.Join(file, "../testdata/player")}
+	dir := filepath.Join(file, "../testdata/player")
+	return map[bool]*child.Package{false: {Dir: dir}, true: {Dir: dir, Tags: "basic"}}
 }()
 
 // Check runs a batch and fails t if it does not do as the model says. The
@@ -61,7 +63,7 @@ func (b Batch) play(t require.TestingT) (child.Result, Record) {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "scenarios"), input, 0o600))
 
-	result := child.Run(t, dir, b.command(player.Binary(t))...)
+	result := child.Run(t, dir, b.command(players[b.Basic].Binary(t))...)
 
 	var record Record
 	output, err := os.ReadFile(filepath.Join(dir, "record"))
@@ -95,9 +97,9 @@ func (b Batch) command(binary string) []string {
 
 func (b Batch) parse(t require.TestingT, output string) child.Reports {
 	if b.Mode != JSON {
-		return player.ParseText(output)
+		return players[b.Basic].ParseText(output)
 	}
-	reports, err := player.ParseJSON(output)
+	reports, err := players[b.Basic].ParseJSON(output)
 	require.NoError(t, err)
 	return reports
 }

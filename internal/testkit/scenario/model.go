@@ -32,6 +32,7 @@ type test struct {
 	held      []int
 	below     int
 	unwinding bool
+	toldHeld  bool
 
 	failed, skipped, cancelled bool
 	serial, parallel, paused   bool
@@ -64,7 +65,7 @@ func (m *model) runSuite(name string, selected []string, shuffled bool) {
 var suiteTypes = map[Hooks]string{AllHooks: "allHooks", SetupHooks: "setupHooks", TeardownHooks: "teardownHooks", NoHooks: "noHooks"}
 
 func (t *test) runMethods(selected []string) {
-	if len(t.held) > 0 {
+	if t.toldHeld = len(t.held) > 0; t.toldHeld {
 		t.log(fmt.Sprintf(atRun+`limit "%d" is held for the whole suite, so its tests run one by one`, t.held[0]))
 	}
 	for _, name := range selected {

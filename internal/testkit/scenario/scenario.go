@@ -7,6 +7,7 @@ package scenario
 type Batch struct {
 	Scenarios []Scenario
 	Mode      Mode
+	Basic     bool   // the suites embed Basic, and not Suite
 	Parallel  int    // -parallel
 	Procs     int    // GOMAXPROCS
 	Run, Skip string // for the methods' level of -run and -skip
@@ -35,6 +36,8 @@ type Scenario struct {
 	Serial        []string         `json:",omitempty"`
 	Inherit       bool             `json:",omitempty"`
 	Timeout       bool             `json:",omitempty"` // one that is never reached
+	Abandon       bool             `json:",omitempty"` // an AbandonAfter that is never reached
+	Hangs         bool             `json:",omitempty"` // a step may hang, so AbandonAfter is short
 	Interrupt     bool             `json:",omitempty"` // HandleInterrupt, with no signal
 	Contexts      bool             `json:",omitempty"` // every event looks at the context
 }
@@ -86,7 +89,10 @@ const (
 	Go          Op = "Go"
 )
 
-// Faults are the ways in which a step can go wrong.
+// Hang blocks for good. If need be it first cancels the test, through Go.
+const Hang Op = "Hang"
+
+// Faults are the ways in which a step can go wrong at once.
 var Faults = []Op{Error, Fatal, Skip, Panic, Goexit}
 
 // An Event is the start or the return of a hook, body or cleanup.

@@ -20,6 +20,8 @@ func (t *test) do(at string, step Step) {
 		t.acquire(step.Limits)
 	case Go:
 		t.goroutine(at, step.Steps)
+	case Hang:
+		t.hang(at)
 	default:
 		if t.fault(at, step.Op); step.Op != Error {
 			t.exit()
@@ -51,6 +53,18 @@ func (t *test) goroutine(at string, fault []Step) {
 	}
 }
 
+func (t *test) hang(at string) {
+	cause := "a goroutine started by Go has ended the test"
+	if t.unwinding {
+		cause = "this step of its teardown has used up Options.CleanupTimeout"
+	} else if !t.isCancelled() {
+		t.fault(at, Fatal)
+		t.cancelled = true
+	}
+	t.fail("‹<-released›: test abandoned (Options.AbandonAfter), since it was cancelled but has not returned: " + cause)
+	t.exit()
+}
+
 func (t *test) mayPause() bool {
 	return !t.unwinding && !t.serial && !t.parallel && len(t.parent.allHeld()) == 0
 }
@@ -62,6 +76,11 @@ func (t *test) pauseIfAllowed() {
 }
 
 func (t *test) callParallel() {
+	if holder := t.parent.holder(); holder != nil && !holder.toldHeld && !t.unwinding && !t.serial && !t.parallel {
+		holder.toldHeld = true
+		t.log(fmt.Sprintf(atParallel+`limit "%d" is held by %s, so its subtests run one by one: `+
+			"to overlap them, acquire it in each, or in SetupSubTest", holder.held[0], holder.name))
+	}
 	if t.mayPause() && len(t.held) > 0 {
 		t.fail(fmt.Sprintf(atParallel+`Parallel was called while limit "%d" is held, which could deadlock: `+
 			"call Parallel before Acquire (Options.Parallel does so for each method)", t.held[0]))
@@ -77,6 +96,14 @@ func (t *test) callRawParallel() {
 		return
 	}
 	t.parallel, t.paused = true, true
+}
+
+// holder returns the nearest test from t up that holds a limit, or nil.
+func (t *test) holder() *test {
+	for t != nil && len(t.held) == 0 {
+		t = t.parent
+	}
+	return t
 }
 
 func (t *test) allHeld() []int {

@@ -34,13 +34,28 @@ func TestMain(m *testing.M) {
 	signal.Notify(signals, os.Interrupt) // starts a goroutine of Go's that never ends
 	signal.Stop(signals)
 	before := runtime.NumGoroutine()
+	defer divertStderr()()
 	m.Run()
+	close(released)
 	checkGoroutines(before)
 	checkLimits()
 	text, _ := json.Marshal(record)
 	if err := os.WriteFile("record", text, 0o600); err != nil {
 		panic(err)
 	}
+}
+
+// divertStderr keeps reports of hung tests, whose number depends on timing, out of
+// the output. A crash still shows there.
+func divertStderr() (restore func()) {
+	file, err := os.Create("stderr")
+	if err != nil {
+		panic(err)
+	}
+	old := *os.Stderr
+	*os.Stderr = *file
+	stderr := os.Stderr // go test -json replaces the variable
+	return func() { *stderr = old }
 }
 
 func checkGoroutines(want int) {

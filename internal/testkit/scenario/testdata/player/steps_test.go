@@ -22,7 +22,7 @@ var limits = func() (limits []*suite.Limit) {
 }()
 
 type base struct {
-	*suite.Suite[base, none]
+	core
 	scenario *scenario.Scenario
 	levels   *sync.Map // from a test's name to its *level
 	level    *level
@@ -53,6 +53,7 @@ func (s *base) find(name string) *level {
 }
 
 func (s *base) hook(name string) {
+	meet()
 	s.level = s.find(s.Name())
 	s.call(name, s.level.steps[name])
 }
@@ -66,6 +67,7 @@ func (s *base) call(place string, steps []scenario.Step) {
 }
 
 func (s *base) note(place string) {
+	meet()
 	runtime.Gosched() // lets tests overlap even on one processor
 	s.awaitCancellation()
 	e := scenario.Event{Place: place, Failed: s.Failed(), Cancelled: s.scenario.Contexts && s.Context().Err() != nil}
@@ -110,6 +112,8 @@ func (s *base) do(at string, step scenario.Step) {
 		s.acquire(step.Limits)
 	case scenario.Go:
 		s.goroutine(at, step.Steps)
+	case scenario.Hang:
+		s.hang(at)
 	default:
 		s.fault(at, step.Op)
 	}
@@ -181,4 +185,23 @@ func (s *base) goroutine(at string, fault []scenario.Step) {
 		runtime.Gosched()
 	})
 	s.level.cancelled = s.level.cancelled || faulty
+}
+
+// released is closed when all tests have ended.
+var released = make(chan struct{})
+
+func (s *base) hang(at string) {
+	if s.Context().Err() == nil {
+		s.Go(func(context.Context) { s.fault(at, scenario.Fatal) })
+		s.level.cancelled = true
+	}
+	meet()
+	<-released
+	runtime.Goexit()
+}
+
+// meet tells the race detector that teardown follows the code which has hung.
+func meet() {
+	mu.Lock()
+	defer mu.Unlock()
 }

@@ -9,7 +9,7 @@ import (
 )
 
 type (
-	none          struct{}
+	none          = struct{}
 	noHooks       struct{ base }
 	setupHooks    struct{ base }
 	teardownHooks struct{ base }
@@ -21,6 +21,12 @@ func (s *base) SuiteOptions() suite.Options {
 	o.HandleInterrupt = s.scenario.Interrupt
 	if s.scenario.Timeout {
 		o.Timeout = time.Hour
+	}
+	if s.scenario.Abandon {
+		o.AbandonAfter = time.Hour
+	}
+	if s.scenario.Hangs {
+		o.AbandonAfter, o.CleanupTimeout = time.Second, time.Second
 	}
 	return o
 }
@@ -53,6 +59,7 @@ func (s *base) stats(info *suite.SuiteInformation) {
 		results = append(results, name+" "+verdicts[[2]bool{test.Passed, test.Skipped}])
 	}
 	sort.Strings(results)
+	meet()
 	s.level = s.find(s.Name())
 	s.call(fmt.Sprint("HandleStats", results), s.level.steps["HandleStats"])
 }

@@ -1,0 +1,139 @@
+package lifecycle
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/parasuite/parasuite/internal/report"
+	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/stop"
+	"github.com/parasuite/parasuite/internal/unofficial"
+)
+
+// Logf logs a message under the user's line.
+func (l *Level) Logf(format string, args ...any) {
+	at := l.line()
+	l.useT(func(t *testing.T) { report.Log(t, at, fmt.Sprintf(format, args...)) })
+}
+
+// Errorf is Logf followed by t.Fail.
+func (l *Level) Errorf(format string, args ...any) { l.fail(l.line(), fmt.Sprintf(format, args...)) }
+
+// Fatalf is Logf followed by t.FailNow.
+func (l *Level) Fatalf(format string, args ...any) {
+	l.Errorf(format, args...)
+	l.failNow()
+}
+
+// line returns the line at which the user called the library or, if this is
+// not such a call, the script's.
+func (l *Level) line() stack.Line { return l.lineOf(stack.Current(guardName, unofficial.RunCleanup)) }
+
+// lineOf returns the user's innermost line among calls, or else the script's.
+func (l *Level) lineOf(calls stack.Stack) stack.Line {
+	if user := calls.User(); len(user) > 0 {
+		return user.Line()
+	}
+	return l.script.Line()
+}
+
+// fail fails the test with a message, even if it has ended.
+func (l *Level) fail(at stack.Line, message string) {
+	if !l.useT(func(*testing.T) { l.failOpen(at, message) }) {
+		l.failLate(at, message)
+	}
+}
+
+// failOpen fails a test that has not ended. l.mu must be held.
+func (l *Level) failOpen(at stack.Line, message string) {
+	report.Error(l.t, at, message)
+	l.suite.sentry.withheld.add(l.t.Name(), report.Place(at, message))
+}
+
+// failNow ends the caller's goroutine, and the test if that is still open.
+func (l *Level) failNow() {
+	exitIfAbandoned()
+	l.useT((*testing.T).FailNow)
+	if isGuarded() {
+		panic(misuse("a failing Require was called on " + l.host.t.Name() + ", which has ended: use this test's own instance"))
+	}
+	runtime.Goexit()
+}
+
+// useT calls use with l's T and keeps l from ending meanwhile. It reports false
+// if the test has ended, when a failure would be lost or crash the binary.
+func (l *Level) useT(use func(*testing.T)) (open bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.t.Helper()
+	// A plain cleanup may follow the last of ours. Only Go can tell whose it is.
+	if l.phase == ended && !stack.Current().Has(unofficial.RunCleanup) {
+		return false
+	}
+	defer func() {
+		value := recover()
+		if _, refused := unofficial.AfterTest(value); value != nil && !refused {
+			panic(value)
+		}
+	}()
+	use(l.t)
+	return true
+}
+
+// failLate gives a failure of l, which has ended, to the nearest open level.
+func (l *Level) failLate(at stack.Line, message string) {
+	message = fmt.Sprintf("%s failed after it had ended: make it wait for whatever asserts on its behalf\n%s",
+		l.host.t.Name(), strings.TrimPrefix(message, "\n"))
+	for up := l.up; up != nil; up = up.up {
+		if up.useT(func(*testing.T) { up.failOpen(at, message) }) {
+			return
+		}
+	}
+	report.Now("%s", report.Place(at, message))
+	if !failRun(l.host.t) && !stop.Stray(l.host.t.Name()) {
+		os.Exit(1) // no suite is open, and nothing else is left that could fail
+	}
+}
+
+// failRun fails the plain tests above t, which has ended, and the run as a whole.
+// It reports false if that has ended too, as each round of -count does.
+func failRun(t *testing.T) (failed bool) {
+	defer func() {
+		test, refused := unofficial.AfterTest(recover())
+		failed = !refused || test != ""
+	}()
+	t.Fail()
+	return true
+}
+
+// An Asserter is the T of a level's assertions. Helper and Name are promoted,
+// and so add no frame to the stack.
+type Asserter struct {
+	*testing.T
+	level *Level
+}
+
+// Asserter returns the T for the assertions of l, which is running on t.
+func (l *Level) Asserter(t *testing.T) *Asserter {
+	l.asserter = Asserter{t, l}
+	return &l.asserter
+}
+
+// Errorf is T.Errorf, but may be called after the test has ended.
+func (a *Asserter) Errorf(format string, args ...any) {
+	a.Helper()
+	l, at, message := a.level, a.level.line(), report.TrimTrace(fmt.Sprintf(format, args...))
+	if !l.useT(func(t *testing.T) {
+		t.Helper()
+		t.Errorf("%s", message)
+		l.suite.sentry.withheld.add(t.Name(), report.Place(at, message))
+	}) {
+		l.failLate(at, message)
+	}
+}
+
+// FailNow is T.FailNow, but may be called after the test has ended.
+func (a *Asserter) FailNow() { a.level.failNow() }

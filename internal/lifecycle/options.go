@@ -1,0 +1,59 @@
+package lifecycle
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/parasuite/parasuite/internal/flags"
+)
+
+// Options are those of package suite, which documents them.
+type Options struct {
+	Parallel        bool
+	Serial          []string
+	Inherit         bool
+	Timeout         time.Duration
+	CleanupTimeout  time.Duration
+	HandleInterrupt bool
+	AbandonAfter    time.Duration
+	Synctest        bool
+}
+
+// DefaultCleanupTimeout is what a CleanupTimeout of zero stands for.
+const DefaultCleanupTimeout = 30 * time.Second
+
+var (
+	timeoutSource = flags.Define("testify.timeout", "TESTIFY_TIMEOUT", "fail and cancel a suite's test after `duration`, unless the suite sets Timeout")
+	abandonSource = flags.Define("testify.abandon", "TESTIFY_ABANDON", "abandon a suite's test `duration` after it is cancelled, unless the suite sets AbandonAfter")
+)
+
+// apply sets the options, with flags and defaults for those that are zero.
+func (s *suite) apply(o Options) error {
+	s.timeoutName, s.abandonName = "Options.Timeout", "Options.AbandonAfter"
+	if o.CleanupTimeout == 0 {
+		o.CleanupTimeout = DefaultCleanupTimeout
+	}
+	s.Options = o
+	if err := fillIn(&s.Timeout, &s.timeoutName, timeoutSource); err != nil {
+		return err
+	}
+	if err := fillIn(&s.AbandonAfter, &s.abandonName, abandonSource); err != nil || !o.Synctest {
+		return err
+	}
+	return checkSynctest()
+}
+
+// fillIn gives an option that is zero the value and the name of source.
+func fillIn(option *time.Duration, name *string, source flags.Source) error {
+	return source.Read(func(text string) error {
+		d, err := time.ParseDuration(text)
+		if err != nil || d < 0 {
+			return errors.New("give a duration such as 30s, or 0 for none")
+		}
+		if *option == 0 {
+			*option, *name = d, fmt.Sprint(source)
+		}
+		return nil
+	})
+}

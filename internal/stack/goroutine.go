@@ -1,0 +1,69 @@
+package stack
+
+import (
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/parasuite/parasuite/internal/unofficial"
+)
+
+// A Goroutine is what a dump of the stacks says of one. Numbers that it does not
+// give are zero.
+type Goroutine struct {
+	ID, Creator, Bubble int
+	Stack               Stack
+	pointers            []string // the first argument of each call
+}
+
+// Self returns the calling goroutine, with only its ID and Bubble.
+func Self() Goroutine {
+	var text [128]byte
+	header, _, _ := strings.Cut(string(text[:runtime.Stack(text[:], false)]), "\n")
+	return parse(header)
+}
+
+// All returns all goroutines. It stops the world while it reads them.
+func All() (all []Goroutine) {
+	for _, text := range strings.Split(dump(), "\n\n") {
+		all = append(all, parse(text))
+	}
+	return all
+}
+
+func dump() string {
+	for text := make([]byte, 2048*(32+runtime.NumGoroutine())); ; text = make([]byte, 4*len(text)) {
+		if n := runtime.Stack(text, true); n < len(text) {
+			return string(text[:n])
+		}
+	}
+}
+
+func parse(text string) (g Goroutine) {
+	if m := unofficial.GoroutineHeader.FindStringSubmatch(text); m != nil {
+		g.ID, g.Bubble = number(m[1]), number(m[2])
+	}
+	if m := unofficial.GoroutineCreator.FindStringSubmatch(text); m != nil {
+		g.Creator = number(m[1])
+	}
+	for _, m := range unofficial.GoroutineCall.FindAllStringSubmatch(text, -1) {
+		g.Stack = append(g.Stack, runtime.Frame{Function: m[1], File: m[3], Line: number(m[4])})
+		g.pointers = append(g.pointers, m[2])
+	}
+	return g
+}
+
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// Pointer returns the receiver or first argument of g's innermost call of
+// function, as %p prints it, or "" if there is no such call. It can be trusted
+// only while the function still has a use for that argument.
+func (g Goroutine) Pointer(function string) string {
+	if i := len(g.Stack.Within(function)); i < len(g.Stack) {
+		return g.pointers[i]
+	}
+	return ""
+}

@@ -1,0 +1,7 @@
+//go:build basic
+
+package player
+
+import "github.com/parasuite/parasuite/suite"
+
+type core struct{ suite.Basic }
