@@ -31,6 +31,7 @@ func compilingChanges(ws *load.Workspace, families []*plan.Family) (map[string]c
 		if !leaveCulprits(ws, families, files, problems) {
 			return nil, fmt.Errorf("the rewritten packages would not compile, so no file was changed: %w", problems[0])
 		}
+		plan.Settle(families)
 	}
 }
 
@@ -46,6 +47,9 @@ func formatted(files map[string]*rewrite.File) (map[string]change, error) {
 	return changes, nil
 }
 
+const wouldNotCompile = "this relies on testify's own Suite or on the type of one of its methods, and would not compile with the library's; " +
+	"use the suite's own type here, or pass s.T()"
+
 // leaveCulprits leaves the families that are mentioned nearest to problems,
 // and reports whether there were any. Those in the same declaration go first,
 // since one error often brings others.
@@ -58,7 +62,7 @@ func leaveCulprits(ws *load.Workspace, families []*plan.Family, files map[string
 			}
 			for _, f := range families {
 				if f.Left == nil && isMentioned(ws, f, func(m model.Mention) bool { return near(m, pos) }) {
-					f.Left = &plan.Reason{Pos: pos, Text: "this would no longer compile, so change it first: " + firstLine(problem.Message)}
+					f.Left = &plan.Reason{Pos: pos, Text: wouldNotCompile}
 					found = true
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/token"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -120,9 +121,7 @@ func (r *report) print(w io.Writer) error {
 	}
 	fmt.Fprintln(&b, r.total())
 	if r.migrated > 0 {
-		if command := r.ws.VendorCommand(); command != "" {
-			fmt.Fprintf(&b, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
-		}
+		r.printChores(&b)
 	}
 	if r.verified != nil {
 		r.printTimes(&b)
@@ -132,6 +131,17 @@ func (r *report) print(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// printChores says what the modules need, now that they import the library.
+func (r *report) printChores(w io.Writer) {
+	for _, m := range r.ws.OldModules(slices.Collect(maps.Keys(r.changes))) {
+		fmt.Fprintf(w, "The migrated code needs a Go 1.24 toolchain, but %s says go %s, which CI may install. Run, in its directory:\n\tgo get go@1.24.0\n",
+			shorten(m.GoMod), m.GoVersion)
+	}
+	if command := r.ws.VendorCommand(); command != "" {
+		fmt.Fprintf(w, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
+	}
 }
 
 func (r *report) total() string {
@@ -185,9 +195,4 @@ func shorten(name string) string {
 		return rel
 	}
 	return name
-}
-
-func firstLine(s string) string {
-	first, _, _ := strings.Cut(s, "\n")
-	return first
 }

@@ -62,6 +62,7 @@ func (p planned) stepBack(method string, why reason) {
 	}
 	if !p.StepBack(r) {
 		p.family.Left = r
+		plan.Settle(p.families)
 	}
 }
 
