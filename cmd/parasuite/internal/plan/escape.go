@@ -14,7 +14,7 @@ func (p *planner) checkEscapes(s *Suite) *Reason {
 		switch {
 		case e.Op == model.Overflow:
 			return because(e.Node.Pos(), "it cannot be checked: %s", model.OverflowText)
-		case e.Op == model.Escape && !p.isHarmless(e):
+		case e.Op == model.Escape && !p.isHarmless(e) && !isDouble(p.events(s), e):
 			return because(e.Node.Pos(), "the suite's instance cannot be followed from here, and each test will have its own; pass s.T() or the fields that are needed")
 		case isWrite(e) && e.On == model.OnField && e.Op != model.Borrow && onCopy(e):
 			return because(e.Node.Pos(), "this writes to a copy of the suite; make the receiver a pointer")

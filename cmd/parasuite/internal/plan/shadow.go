@@ -33,19 +33,25 @@ func (p *planner) hides(s *Suite, name string, depth int) bool {
 // and that one of the library's would take over.
 func (p *planner) checkInterfaces(s *Suite) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
-		call, ok := e.Node.(*ast.CallExpr)
-		if !ok || e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" {
-			return nil
-		}
-		if id, ok := model.Receiver(call).(*ast.Ident); !ok || !types.IsInterface(e.Scope.Pkg.Info.TypeOf(id)) {
+		if e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" || !isDynamic(e) {
 			return nil
 		}
 		name := e.Callee.Name()
 		if obj, index, _ := types.LookupFieldOrMethod(s.Obj.Type(), true, nil, name); obj != e.Callee || !p.hides(s, name, len(index)) {
 			return nil
 		}
-		return because(call.Pos(), "this would call the library's %s; declare %[1]s on %s itself", name, s.Name())
+		return because(e.Node.Pos(), "this would call the library's %s; declare %[1]s on %s itself", name, s.Name())
 	})
+}
+
+// isDynamic reports whether e calls a method of an interface: in the source, or
+// on behalf of whatever has been given the instance as one.
+func isDynamic(e *model.Event) bool {
+	operand, ok := e.Node.(ast.Expr)
+	if id, isIdent := model.Receiver(e.Node).(*ast.Ident); isIdent {
+		return types.IsInterface(e.Scope.Pkg.Info.TypeOf(id))
+	}
+	return ok && e.Scope.Site == operand && model.Named(e.Scope.Pkg.Info.TypeOf(operand)) != nil
 }
 
 // isCore reports whether field embeds a library's Suite or Basic.
