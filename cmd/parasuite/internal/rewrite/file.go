@@ -11,6 +11,7 @@ import (
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/edit"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
 // A File is a source file and the edits to it.
@@ -19,6 +20,8 @@ type File struct {
 	fset    *token.FileSet
 	pending []analysis.TextEdit // their text may hold libraryMark
 	edits   edit.Set            // the same, once the library has its name
+
+	editors []*plan.Family // whose plans make the edits
 
 	claimed     map[*ast.Ident]bool // names from testify's package that become the library's
 	marked      []token.Pos         // where the edits name the library

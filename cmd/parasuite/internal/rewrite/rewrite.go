@@ -5,6 +5,7 @@ package rewrite
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -13,8 +14,9 @@ import (
 
 type rewriter struct {
 	*model.Program
-	ws    *load.Workspace
-	files map[*load.File]*File
+	ws      *load.Workspace
+	files   map[*load.File]*File
+	current *plan.Family // the one being rewritten
 }
 
 // Files returns the files that the families' plans change, by name.
@@ -36,6 +38,8 @@ func Files(ws *load.Workspace, families []*plan.Family) map[string]*File {
 }
 
 func (r *rewriter) family(f *plan.Family) {
+	r.current = f
+	defer func() { r.current = nil }()
 	if f.Moves() {
 		r.switchLibrary(f)
 	}
@@ -60,5 +64,9 @@ func (r *rewriter) at(node interface{ Pos() token.Pos }) *File {
 	if r.files[source] == nil {
 		r.files[source] = &File{File: source, fset: r.ws.Fset, claimed: map[*ast.Ident]bool{}}
 	}
-	return r.files[source]
+	file := r.files[source]
+	if r.current != nil && !slices.Contains(file.editors, r.current) {
+		file.editors = append(file.editors, r.current)
+	}
+	return file
 }
