@@ -49,7 +49,7 @@ func (p *planner) checkTestingSuite(s *Suite) *Reason {
 		if fn := selectedMethod(m); fn != nil && isSetter(fn.Name()) {
 			return p.checkSetter(s.family, m, fn.Name())
 		}
-		if m.Pkg.Info.Types[m.Expr].IsValue() && hasSetT(m.Target()) {
+		if m.Pkg.Info.Types[m.Expr].IsValue() && (hasSetT(m.Target()) || p.mayBeAsserted(m)) {
 			return p.checkConversion(s.family, m)
 		}
 		return nil
@@ -71,6 +71,14 @@ func hasSetT(t types.Type) bool {
 	return obj != nil
 }
 
+// mayBeAsserted reports whether m is a new value that becomes some interface, in
+// a program that runs values whose type is unknown.
+func (p *planner) mayBeAsserted(m model.Mention) bool {
+	t := m.Target()
+	return t != nil && types.IsInterface(t) && model.RootVar(m.Pkg.Info, m.Expr) == nil &&
+		slices.ContainsFunc(p.Entries, func(e *model.Entry) bool { return e.Suite == nil && e.Library == model.Testify })
+}
+
 // checkConversion requires that m, which becomes a TestingSuite, cannot go on to
 // testify's Run.
 func (p *planner) checkConversion(f *Family, m model.Mention) *Reason {
@@ -78,7 +86,7 @@ func (p *planner) checkConversion(f *Family, m model.Mention) *Reason {
 	if call != nil && model.LibraryOf(model.Callee(m.Pkg.Info, call)) != "" {
 		return nil // It is an entry, or SetS.
 	}
-	if reason := f.needsBasic(m.Expr, "is no TestingSuite", "use interface{ T() *testing.T }"); reason != nil {
+	if reason := f.needsBasic(m.Expr, "is no TestingSuite", "use interface{ T() *testing.T }"); reason != nil && hasSetT(m.Target()) {
 		return reason
 	}
 	if spec, ok := m.Parent().(*ast.ValueSpec); ok && spec.Names[0].Name == "_" || model.RootVar(m.Pkg.Info, m.Expr) != nil && p.isTraced(f, call) {

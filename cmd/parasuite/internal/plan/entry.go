@@ -24,43 +24,68 @@ func (p *planner) planEntries(s *Suite) *Reason {
 // planEntry makes all that follows the call of Run wait for work, which will
 // no longer be over when Run returns.
 func (p *planner) planEntry(s *Suite, e *model.Entry, work string) *Reason {
-	return p.planTail(s, model.Mention{Expr: e.Call, Pkg: e.Pkg, Stack: e.Stack}, e.Call.Args[0], work, nil)
+	return p.planTail(s, tail{model.Mention{Expr: e.Call, Pkg: e.Pkg, Stack: e.Stack}, e.Suite, work, nil}, e.Call.Args[0])
+}
+
+// A tail is a call that leads to suite.Run, and must be the last thing that its
+// test does.
+type tail struct {
+	model.Mention
+	suite *model.Suite
+	work  string
+	seen  []ast.Node // the functions between the call and suite.Run
+}
+
+// from returns the tail that ref, a call of the function fn, would be.
+func (t tail) from(ref model.Mention, fn ast.Node) tail {
+	return tail{ref.Up(), t.suite, t.work, append(slices.Clip(t.seen), fn)}
+}
+
+func (t tail) goesOn(pos token.Pos) *Reason {
+	return because(pos, "the test goes on here after suite.Run, which would return before %s; give the suite a t.Run or a test function of its own", t.work)
+}
+
+func (t tail) callerGoesOn(pos token.Pos) *Reason {
+	return because(pos, "whatever calls this function goes on after suite.Run, which would return before %s; give the suite a t.Run of its own", t.work)
 }
 
 // planTail requires the call m to be the last thing that the test t does.
-func (p *planner) planTail(s *Suite, m model.Mention, t ast.Expr, work string, seen []ast.Node) *Reason {
-	fn, next := following(m)
+func (p *planner) planTail(s *Suite, m tail, t ast.Expr) *Reason {
+	if host := p.hostOf(m.Mention, t); host != nil {
+		return p.planNested(s, m, host)
+	}
+	fn, next := following(m.Mention)
 	param := paramOf(m.Pkg.Info, fn.node, t)
-	if next == token.NoPos && param == nil {
-		next = t.Pos()
+	if next.IsValid() {
+		return m.goesOn(next)
+	} else if param == nil {
+		return because(t.Pos(), "this test may go on after suite.Run, which would return before %s; give the suite a t.Run of its own", m.work)
 	}
-	if next != token.NoPos {
-		return because(next, "the test goes on here after suite.Run, which would return before %s; give the suite a t.Run or a test function of its own", work)
-	}
-	if reason := p.planDefers(s, fn, param, work); reason != nil {
+	if reason := p.planDefers(s, fn, param, m.work); reason != nil {
 		return reason
 	}
-	if decl, ok := fn.node.(*ast.FuncDecl); ok && !slices.Contains(seen, fn.node) {
-		return p.planCallers(s, &model.Func{Decl: decl, Pkg: m.Pkg}, param, work, append(seen, decl))
+	if decl, ok := fn.node.(*ast.FuncDecl); ok && !slices.Contains(m.seen, fn.node) {
+		return p.planCallers(s, m, &model.Func{Decl: decl, Pkg: m.Pkg}, param)
 	} else if !ok && !fn.isSubtest() {
-		return because(fn.node.Pos(), "whatever calls this function goes on after suite.Run, which would return before %s; give the suite a t.Run of its own", work)
+		return m.callerGoesOn(fn.node.Pos())
 	}
 	return nil
 }
 
-func (p *planner) planCallers(s *Suite, fn *model.Func, t *types.Var, work string, seen []ast.Node) *Reason {
+// planCallers requires each call of fn, which holds m, to end the test t too.
+func (p *planner) planCallers(s *Suite, m tail, fn *model.Func, t *types.Var) *Reason {
 	if pos := p.unloaded[fn.Decl.Name.Pos()]; pos.IsValid() {
-		return p.leftOut(pos, fn.Decl.Name.Name+" would return before "+work+", and")
+		return p.leftOut(pos, fn.Decl.Name.Name+" would return before "+m.work+", and")
 	}
 	i := slices.Index(slices.Collect(fn.Pkg.Info.TypeOf(fn.Decl.Name).(*types.Signature).Params().Variables()), t)
 	return firstReason(p.References(fn), func(ref model.Mention) *Reason {
 		if call := ref.Call(); call != nil && i < len(call.Args) {
-			return p.planTail(s, ref.Up(), call.Args[i], work, seen)
+			return p.planTail(s, m.from(ref, fn.Decl), call.Args[i])
 		}
 		if (function{ref.Expr, ref.Parent(), ref.Pkg}).isSubtest() {
 			return nil
 		}
-		return because(ref.Expr.Pos(), "whatever calls this function goes on after suite.Run, which would return before %s; give the suite a t.Run of its own", work)
+		return m.callerGoesOn(ref.Expr.Pos())
 	})
 }
 

@@ -50,6 +50,11 @@ func merge(f, from *Family) *Family {
 	return f
 }
 
+// Roots returns the suites of f that embed their library's type themselves.
+func (f *Family) Roots() []*Suite {
+	return slices.DeleteFunc(slices.Clone(f.Suites), func(s *Suite) bool { return !slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) })
+}
+
 func (p *planner) unmatched(f *Family) bool {
 	return !slices.ContainsFunc(f.Suites, func(s *Suite) bool {
 		return s.Spec != nil && p.ws.File(s.Spec.Pos()).Matched

@@ -9,7 +9,7 @@ import (
 )
 
 // A Helper is a function's parameter that is testify's Suite or a pointer to
-// it, and becomes Basic.
+// it, and becomes the library's.
 type Helper struct {
 	Type ast.Expr
 
@@ -24,11 +24,13 @@ func (p *planner) planHelper(f *Family, fn *model.Func, i int, arg model.Mention
 	if typ == nil || slices.Contains(f.Helpers, helper) {
 		return nil
 	}
-	if reason := f.needsBasic(arg.Expr, "is no Suite that "+name.Name+" could take", "make it take a *testing.T"); reason != nil {
-		return reason
+	if roots := f.Roots(); len(roots) > 1 || roots[0].Pkg != fn.Pkg || roots[0].Spec.TypeParams != nil || roots[0].isLocal() {
+		if reason := f.needsBasic(arg.Expr, "is no type that "+name.Name+" could name", "make it take a *testing.T"); reason != nil {
+			return reason
+		}
 	}
 	if pos := p.unloaded[name.Pos()]; pos.IsValid() {
-		return p.leftOut(pos, name.Name+", which must take the library's Basic,")
+		return p.leftOut(pos, name.Name+", which must take the library's "+f.core()+",")
 	}
 	f.Helpers = append(f.Helpers, helper)
 	if reason := firstReason(p.usesOf(fn, param), func(m model.Mention) *Reason { return p.followCore(f, m) }); reason != nil {
@@ -64,7 +66,8 @@ func (p *planner) usesOf(fn *model.Func, param types.Object) (uses []model.Menti
 	return uses
 }
 
-// tieHelpers lets a family move only with all the others that call its helpers.
+// tieHelpers lets a family move only with all the others that call its helpers,
+// and only if they then embed the same type.
 func (p *planner) tieHelpers(families []*Family) {
 	passedBy := map[ast.Expr]*Family{}
 	for _, f := range families {
@@ -75,8 +78,12 @@ func (p *planner) tieHelpers(families []*Family) {
 	for _, f := range families {
 		for _, h := range f.Helpers {
 			for _, ref := range p.References(h.fn) {
-				f.needs = append(f.needs, need{family: passedBy[h.argument(ref)], reason: because(ref.Expr.Pos(),
-					"%s must take the library's Basic, but is also used here, with testify's Suite; make it take a *testing.T, or move that suite too", h.fn.Decl.Name)})
+				other := passedBy[h.argument(ref)]
+				if other != f && (other == nil || !other.Basic() || !f.Basic()) {
+					other = nil
+				}
+				f.needs = append(f.needs, need{family: other, reason: because(ref.Expr.Pos(),
+					"%s must take the library's %s, but is also used here, for a suite that will not have that type; make it take a *testing.T", h.fn.Decl.Name, f.core())})
 			}
 		}
 	}

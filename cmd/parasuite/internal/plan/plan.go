@@ -69,6 +69,7 @@ type planner struct {
 	ws       *load.Workspace
 	unloaded map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
 	facts    *facts.Facts
+	nestings []nesting
 }
 
 // Decide returns a plan for every family that has a suite in the packages that
@@ -89,6 +90,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 		}
 	}
 	p.tieHelpers(families)
+	p.tieNestings(families)
 	Settle(families)
 	if parallel {
 		p.planEntryFuncs(families)

@@ -74,6 +74,9 @@ func (p *planner) addHelpers(leads map[string][]lead) {
 // leftOut returns the reason for a use at pos, in a file that was not loaded, of
 // what would change.
 func (p *planner) leftOut(pos token.Pos, what string) *Reason {
+	if p.ws.IsInOtherModule(p.ws.Fset.File(pos).Name()) {
+		return because(pos, "%s is used in this file, which belongs to another module; put both modules in a go.work, and give the packages of both", what)
+	}
 	return because(pos, "%s is used in this file, which the patterns or build tags leave out; add its package, or its tags with -tags", what)
 }
 

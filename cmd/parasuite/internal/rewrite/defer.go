@@ -18,8 +18,12 @@ func (r *rewriter) deferToCleanup(d plan.Defer) {
 		return
 	}
 	file.converted = append(file.converted, d.Stmt)
+	cleanup := d.T.Name() + ".Cleanup("
+	if r.SuiteOf(d.T.Type()) != nil {
+		cleanup = d.T.Name() + ".T().Cleanup("
+	}
 	if types.AssignableTo(file.Pkg.Info.TypeOf(call.Fun), types.NewSignatureType(nil, nil, nil, nil, nil, false)) && !file.isBuiltin(call.Fun) {
-		file.replace(d.Stmt.Pos(), call.Pos(), d.T.Name()+".Cleanup(")
+		file.replace(d.Stmt.Pos(), call.Pos(), cleanup)
 		file.replace(call.Lparen, call.End(), ")")
 		return
 	}
@@ -27,7 +31,7 @@ func (r *rewriter) deferToCleanup(d plan.Defer) {
 	for _, arg := range call.Args {
 		saved += file.save(d, arg, "deferredArg")
 	}
-	file.replace(d.Stmt.Pos(), call.Pos(), saved+d.T.Name()+".Cleanup(func() { ")
+	file.replace(d.Stmt.Pos(), call.Pos(), saved+cleanup+"func() { ")
 	file.insert(call.End(), " })")
 }
 

@@ -58,8 +58,12 @@ func (r *rewriter) claim(ref reference, text string) {
 // useSuite makes the family embed Suite[T, G].
 func (r *rewriter) useSuite(f *plan.Family) {
 	globals := r.globals(f)
-	for _, s := range f.Suites {
-		for _, e := range append(r.embeddedCores(s), r.givenCores(s)...) {
+	for _, s := range f.Roots() {
+		uses := append(r.embeddedCores(s), r.givenCores(s)...)
+		for _, helper := range f.Helpers {
+			uses = append(uses, helper.Type) // A family with helpers has one root.
+		}
+		for _, e := range uses {
 			for _, ref := range r.cores(e) {
 				r.claim(ref, fmt.Sprintf("Suite[%s, %s]", r.at(e).suiteType(s), globals))
 			}
