@@ -38,7 +38,7 @@ func list(patterns []string, tags string) (roots []*packages.Package, library *p
 		all, err = packages.Load(cfg, patterns...)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, goError(err)
 	}
 	if len(all) == 0 {
 		return nil, nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
@@ -55,12 +55,20 @@ func listLibrary(cfg *packages.Config) (*packages.Package, error) {
 		pkgs, err = packages.Load(cfg, string(model.Parasuite))
 	}
 	if err != nil {
-		return nil, err
+		return nil, goError(err)
 	}
 	if len(pkgs) == 0 || len(listErrors(pkgs)) > 0 {
 		return nil, fmt.Errorf("the module does not require the library yet; run:\n\tgo get %s", model.Parasuite)
 	}
 	return pkgs[0], nil
+}
+
+// goError leaves, of an error from [packages.Load], what the go command said.
+func goError(err error) error {
+	if _, said, ok := strings.Cut(err.Error(), "stderr: "); ok && said != "" {
+		return errors.New(strings.TrimSpace(said))
+	}
+	return err
 }
 
 // listModules returns the directories of the main modules: one, or those of a

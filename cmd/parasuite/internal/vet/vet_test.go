@@ -1,11 +1,13 @@
 package vet_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/vet"
 )
 
@@ -106,6 +108,7 @@ func TestVendorAndWorkspace(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	t.Parallel()
+	stale := fmt.Sprintf("module m\n\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", testkit.LibraryModule, testkit.Path("."))
 	for name, tt := range map[string]struct {
 		file, content string
 		args          []string
@@ -118,6 +121,7 @@ func TestBadInput(t *testing.T) {
 		"type error":    {file: "b/b.go", content: "package b\n\nvar _ = x", args: []string{"./..."}, want: "b.go:3:9: undefined: x"},
 		"syntax error":  {file: "b_test.go", content: "package shop_test\n\nfunc (", want: "b_test.go:3:7: expected"},
 		"no library":    {file: "go.mod", content: "module m\n\ngo 1.24\n", want: "go get github.com/parasuite/parasuite/suite"},
+		"stale go.mod":  {file: "go.mod", content: stale, want: "parasuite vet: go: "},
 		"broken go.mod": {file: "go.mod", content: "modul m\n", want: "unknown directive: modul"},
 	} {
 		t.Run(name, func(t *testing.T) {
