@@ -109,7 +109,7 @@ func (p *planner) migrate(f *Family) *Reason {
 		return reason
 	}
 	f.ownBasic = f.withOwnBasic()
-	return f.firstReason(p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces, p.checkRun)
+	return f.firstReason(p.checkRun, p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces)
 }
 
 // firstReason puts each suite of f through each check in turn, until one fails.
