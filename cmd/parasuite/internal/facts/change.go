@@ -2,123 +2,141 @@ package facts
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
-	"regexp"
+	"maps"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// These match the full names of well-known functions that change what their
-// first argument refers to, or fill in one of type any.
-var (
-	changesFirst = regexp.MustCompile(`^(sync/atomic\.(Add|And|CompareAndSwap|Or|Store|Swap).*|fmt\.Fprint.*|io\.(Copy.*|WriteString)|` +
-		`sort\.(Float64s|Ints|Slice|SliceStable|Sort|Stable|Strings)|slices\.(Reverse|Sort|SortFunc|SortStableFunc)|maps\.(Copy|DeleteFunc))$`)
-	fills = regexp.MustCompile(`\.(Decode|Scan|Unmarshal)$`)
-)
+// changeCache has the summaries of functions, and what has been learnt from them.
+type changeCache struct {
+	bodies  map[bodyKey]*Body
+	holders map[holderKey]*Holder
 
-// changesArgument reports whether e hands a value to a function that is known
-// to change it.
-func changesArgument(e *model.Event) bool {
-	call, ok := e.Node.(*ast.CallExpr)
-	if !ok || e.Callee == nil || isStream(e.Var) {
-		return false
-	}
-	if call.Args[0] == e.Value && changesFirst.MatchString(e.Callee.FullName()) {
-		return true
-	}
-	param := receivingParam(e)
-	return param != nil && isAny(param.Type()) && fills.MatchString(e.Callee.FullName())
+	keys         map[types.Type]*typeKey
+	methods      map[types.Type]*nameSet
+	testFiles    map[*ast.File]bool
+	configurable map[*types.Package]bool
+	memos        map[token.Pos]bool
+	overrides    map[*types.Var]*override
+	changed      map[*Holder]bool
+	packageUses  map[*Body]map[*types.Var]bool
+
+	// These are built on first use.
+	globals map[token.Pos]*global
+	loaded  map[string]*model.Package
+	entries map[*ast.CallExpr]*model.Entry
 }
 
-// isAny reports whether t is any, or the type of a parameter ...any.
-func isAny(t types.Type) bool {
-	if slice, ok := t.(*types.Slice); ok {
-		t = slice.Elem()
+func newChangeCache() changeCache {
+	return changeCache{
+		bodies: map[bodyKey]*Body{}, holders: map[holderKey]*Holder{}, keys: map[types.Type]*typeKey{},
+		methods: map[types.Type]*nameSet{}, testFiles: map[*ast.File]bool{}, configurable: map[*types.Package]bool{},
+		overrides: map[*types.Var]*override{},
+		memos:     map[token.Pos]bool{}, changed: map[*Holder]bool{}, packageUses: map[*Body]map[*types.Var]bool{},
 	}
-	iface, ok := t.Underlying().(*types.Interface)
-	return ok && iface.Empty()
 }
 
-// advances reports whether method moves a reader or a generator along.
-func advances(method *types.Func) bool {
-	path := model.PathOf(method)
-	return path == "math/rand" || path == "math/rand/v2" ||
-		slices.Contains([]string{"bufio", "bytes", "os", "strings"}, path) && reading.MatchString(method.Name())
-}
-
-// isStream reports whether v is os.Stderr, io.Discard or the like, which any
-// number of tests may write to.
-func isStream(v *types.Var) bool {
-	return slices.Contains([]string{"io", "io/ioutil", "os"}, model.PathOf(v))
+// Assigns reports whether e assigns to the variable that it is on, to a part of
+// it, or to something that it refers to.
+func Assigns(e *model.Event) bool {
+	return e.Op == model.Write || e.Op == model.Update || e.Op == model.Mutate
 }
 
 // Changes reports whether e changes the variable that it is on, or what that
-// refers to.
+// refers to, itself or in the function that it calls.
 func (x *Facts) Changes(e *model.Event) bool {
-	switch e.Op {
-	case model.Write, model.Update, model.Mutate:
-		return true
-	case model.Borrow:
+	switch call, isCall := e.Node.(*ast.CallExpr); {
+	case e.Op == model.Borrow:
 		return e.Callee == nil && e.On != model.OnPackage // A method's own event comes next.
-	case model.Call:
-		return e.Callee != nil && (isMock(e.Var) || x.ChangesReceiver(e.Callee))
-	case model.Hand:
-		return model.IsReference(e.Scope.Pkg.Info.TypeOf(e.Value)) && (isMock(e.Var) || changesArgument(e) || x.changesParam(e.Callee, receivingParam(e)))
+	case e.Op == model.Call:
+		return e.Callee != nil && x.ChangesReceiver(e.Callee)
+	case e.Op == model.Hand && isCall && e.Callee != nil:
+		return model.IsReference(e.Scope.Pkg.Info.TypeOf(e.Value)) && !isStream(e.Var) && x.changesArgument(e.Callee, slices.Index(call.Args, e.Value))
 	}
-	return false
+	return Assigns(e)
 }
 
+// ChangesReceiver reports whether method may change what it is called on. For an
+// interface's method, any implementation counts.
 func (x *Facts) ChangesReceiver(method *types.Func) bool {
-	recv := method.Origin().Signature().Recv()
-	if x.prog.Func(method) != nil {
-		return x.changesParam(method, recv)
-	}
-	if recv == nil || !model.IsReference(recv.Type()) || model.IsNamed(recv.Type(), "sync", "Pool") {
+	switch b := x.Body(method); {
+	case b != nil:
+		return x.mayChange(x.argument(b, 0))
+	case !x.refers(recvOf(method)):
 		return false
+	case types.IsInterface(recvOf(method)):
+		return changesReceiver(method) || x.mayChange(x.argument(x.abstract(method, recvOf(method)), 0))
 	}
-	return changing.MatchString(method.Name()) || advances(method) || slices.ContainsFunc(x.prog.Implementations(method), x.ChangesReceiver)
+	return changesReceiver(method)
 }
 
-func (x *Facts) changesParam(fn *types.Func, param *types.Var) bool {
-	src := x.prog.Func(fn)
-	if src == nil || param == nil {
-		return false
+func (x *Facts) changesArgument(fn *types.Func, i int) bool {
+	if b := x.Body(fn); b != nil {
+		return x.mayChange(x.argument(b, min(i+1, fn.Signature().Params().Len())))
 	}
-	param = x.prog.Var(param)
-	if _, known := x.mutated[param]; !known {
-		x.mutated[param] = false // For a recursive call.
-		x.mutated[param] = slices.ContainsFunc(x.trace(src), func(e *model.Event) bool { return e.Var == param && !e.Once && x.Changes(e) })
-	}
-	return x.mutated[param]
+	return changesArgument(fn, i)
 }
 
-// receivingParam returns the parameter to which e hands its value, or nil.
-func receivingParam(e *model.Event) *types.Var {
-	call, ok := e.Node.(*ast.CallExpr)
-	if !ok || e.Callee == nil || e.Callee.Signature().Params().Len() == 0 {
-		return nil
+// mayChange reports whether something is changed through h, an argument or a
+// local variable, before the call that it belongs to returns.
+func (x *Facts) mayChange(h *Holder) bool {
+	if _, known := x.changed[h]; !known {
+		x.changed[h] = false // For a recursive call.
+		x.changed[h] = slices.ContainsFunc(x.nextHolders(h), x.mayChange) ||
+			slices.ContainsFunc(h.writes, func(e *Effect) bool { return e.Kind == Change && e.mode&once == 0 })
 	}
-	params := e.Callee.Signature().Params()
-	return params.At(min(slices.Index(call.Args, e.Value), params.Len()-1))
+	return x.changed[h]
+}
+
+func (x *Facts) nextHolders(h *Holder) (next []*Holder) {
+	if h.role == argumentRole && h.body.iface != nil {
+		for _, method := range x.prog.Implementations(h.body.fn) {
+			if b := x.Body(method); b != nil && method.Signature().Params().Len() >= h.index {
+				next = append(next, x.argument(b, h.index))
+			}
+		}
+	} else if h.role == argumentRole {
+		x.summarise(h.body)
+	}
+	for _, f := range h.flows {
+		if f.to.role == localRole || f.to.role == argumentRole {
+			next = append(next, f.to)
+		}
+	}
+	return next
 }
 
 // PackageUses returns the package variables that e uses, itself or in what it
-// calls, and whether it changes each.
+// calls, and whether it changes each. The caller must not change the result.
 func (x *Facts) PackageUses(e *model.Event) map[*types.Var]bool {
-	uses := map[*types.Var]bool{}
-	visit := func(e *model.Event) {
-		if e.On == model.OnPackage {
-			uses[e.Var] = uses[e.Var] || x.Changes(e)
-		}
+	var uses map[*types.Var]bool
+	if b := x.Body(e.Callee); b != nil && e.Op == model.Call {
+		uses = x.packageUsesOf(b)
 	}
-	if visit(e); e.Op == model.Call {
-		x.Walk(e.Callee, map[*model.Func]bool{}, visit)
+	if e.On != model.OnPackage {
+		return uses
 	}
-	return uses
+	own := map[*types.Var]bool{}
+	maps.Copy(own, uses)
+	own[e.Var] = own[e.Var] || x.Changes(e)
+	return own
 }
 
-// changeCache has the answers of changesParam.
-type changeCache struct{ mutated map[*types.Var]bool }
-
-func newChangeCache() changeCache { return changeCache{map[*types.Var]bool{}} }
+func (x *Facts) packageUsesOf(b *Body) map[*types.Var]bool {
+	if x.packageUses[b] == nil {
+		r, uses := x.Reach([]*Body{b}), map[*types.Var]bool{}
+		for _, e := range r.Changes(r) {
+			uses[x.prog.Var(e.Target.variable)] = true
+		}
+		for _, h := range r.Uses() {
+			if h.IsPackageVar() && !uses[x.prog.Var(h.variable)] {
+				uses[x.prog.Var(h.variable)] = false
+			}
+		}
+		x.packageUses[b] = uses
+	}
+	return x.packageUses[b]
+}

@@ -1,37 +1,177 @@
 package facts
 
+// This file has every guess that rests on a name. They stand in for the source
+// of other modules, which is not loaded.
+
 import (
 	"go/types"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// changing matches the names of methods that change what they are called on,
-// for those whose source is not at hand.
-var changing = regexp.MustCompile(`^(Must)?(Add|Advance|Append|Clean|Cleanup|Clear|Close|CompareAndSwap|Create|Del|Delete|Drop|Flush|` +
-	`Handle|Inc|Insert|LoadOrStore|Mkdir|Pop|Purge|Push|Put|Register|Remove|Rename|Reset|Save|Set|Start|Stop|Store|Swap|Truncate|Update|Write)($|[^a-z])`)
+var (
+	changing = regexp.MustCompile(`^(Must)?(Add|Advance|Append|Clean|Cleanup|Clear|Close|CompareAndDelete|CompareAndSwap|Create|Dec|Del|Delete|Drop|Flush|` +
+		`Handle|Inc|Insert|LoadAndDelete|LoadOrStore|Mkdir|Pop|Purge|Push|Put|Register|Remove|Rename|Reset|Save|Set|Start|Stop|Store|Swap|Truncate|Update|Write)($|[^a-z])`)
+	reading = regexp.MustCompile(`^(Next|Read|ReadByte|ReadBytes|ReadLine|ReadRune|ReadString|Scan|Seek)$`)
+)
 
-// isMock reports whether v records its use, as testify's and gomock's mocks do.
-func isMock(v *types.Var) bool {
-	return v != nil && slices.ContainsFunc([]string{"AssertExpectations", "EXPECT", "RecordCall", "ExpectationsWereMet"}, func(name string) bool {
-		obj, _, _ := types.LookupFieldOrMethod(v.Type(), true, nil, name)
+// mayChangeReceiver guesses whether any method of that name changes what it is called on.
+func mayChangeReceiver(method *types.Func) bool {
+	return changing.MatchString(method.Name()) || reading.MatchString(method.Name()) || isMock(recvOf(method))
+}
+
+// changesReceiver guesses whether method changes what it is called on. Reading
+// moves a reader along, and so does drawing from a random generator.
+func changesReceiver(method *types.Func) bool {
+	switch path, recv := model.PathOf(method), recvOf(method); {
+	case !model.IsReference(recv) || isInert(recv):
+		return false
+	case path == "math/rand" || path == "math/rand/v2" || isMock(recv):
+		return true
+	case path == "database/sql" && (model.IsNamed(recv, path, "Conn", "Stmt") && method.Name() == "Close"):
+		return false // It is the test's own, though it came from a shared handle.
+	case reading.MatchString(method.Name()):
+		return slices.Contains([]string{"bufio", "bytes", "os", "strings"}, path)
+	}
+	return changing.MatchString(method.Name())
+}
+
+// These match the full names of well-known functions that change what their
+// first argument refers to, or fill in one of type any.
+var (
+	changesFirst = regexp.MustCompile(`^(sync/atomic\.(Add|And|CompareAndSwap|Or|Store|Swap).*|.*/proto\.(Merge|Reset)|` +
+		`sort\.(Float64s|Ints|Slice|SliceStable|Strings)|slices\.(Compact|Delete|Reverse|Sort|SortStable)(Func)?|maps\.(Copy|DeleteFunc))$`)
+	fills = regexp.MustCompile(`\.(Decode|Scan|Unmarshal)$`)
+)
+
+// changesArgument guesses whether fn changes what its ith argument refers to.
+func changesArgument(fn *types.Func, i int) bool {
+	params := fn.Signature().Params()
+	if params.Len() == 0 || i < 0 {
+		return false
+	}
+	t := params.At(min(i, params.Len()-1)).Type()
+	return i == 0 && changesFirst.MatchString(fn.FullName()) || (isAny(t) || isMessage(t)) && fills.MatchString(fn.FullName())
+}
+
+// isMock guesses whether a value of type t records its use, as testify's and gomock's mocks do.
+func isMock(t types.Type) bool {
+	return hasMethod(t, "AssertExpectations", "EXPECT", "RecordCall", "ExpectationsWereMet")
+}
+
+// isMessage guesses whether t is a protocol buffer. Functions that take one as
+// an interface do not call its Reset.
+func isMessage(t types.Type) bool { return hasMethod(t, "ProtoMessage", "ProtoReflect") }
+
+func hasMethod(t types.Type, names ...string) bool {
+	return model.Named(t) != nil && slices.ContainsFunc(names, func(name string) bool {
+		obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
 		return obj != nil
 	})
 }
 
-var reading = regexp.MustCompile(`^(Next|Read|ReadByte|ReadBytes|ReadLine|ReadRune|ReadString|Scan|Seek)$`)
+var (
+	making       = regexp.MustCompile(`^(Must)?(Begin|Clone|Copy|DeepCopy|New)($|[^a-z])`)
+	callingBack  = regexp.MustCompile(`(?i)^(Do|Each|Eventually|ForEach|Range|Retry.*|Transaction|Until|Update|View|Walk.*|WaitFor.*)$`)
+	configuring  = regexp.MustCompile(`^(Must)?(Activate|Deactivate|Register|Reset|Seed|Set|Unregister)($|[^a-z])`)
+	connecting   = regexp.MustCompile(`^(Must)?(Connect|Dial|Get|Head|New|Open|Post)`)
+	localAddress = regexp.MustCompile(`(^|//|@|\()(localhost|127\.0\.0\.1|\[::1\])?:[1-9][0-9]{1,4}\b`)
+	updating     = regexp.MustCompile(`(?i)update|golden|regen|record|snapshot|overwrite`)
+)
 
-var emptying = regexp.MustCompile(`(?i)^\s*(truncate|delete\s+from|drop\s+(table|schema|database))\b`)
+// makesNew guesses whether the result of fn is new, and no part of its operands.
+func makesNew(fn *types.Func) bool { return making.MatchString(fn.Name()) }
 
-var configuring = regexp.MustCompile(`^(Must)?(Activate|Deactivate|Register|Reset|Seed|Set|Unregister)($|[^a-z])`)
+// callsBeforeReturning guesses whether fn is done with its callbacks when it returns.
+func callsBeforeReturning(fn *types.Func) bool {
+	return model.IsAssertion(fn) || model.LibraryOf(fn) != "" || callingBack.MatchString(fn.Name()) && !isMock(recvOf(fn)) && !model.IsNamed(recvOf(fn), model.PathOf(fn), "Call") ||
+		slices.Contains([]string{"bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings", "testing"}, model.PathOf(fn))
+}
 
 // ConfiguresPackage guesses, from its name and its lack of a result, whether a
 // function such as log.SetOutput changes its package's own state.
 func ConfiguresPackage(fn *types.Func) bool {
 	sig := fn.Signature()
 	silent := sig.Results().Len() == 0 || sig.Results().Len() == 1 && IsError(sig.Results().At(0).Type())
-	return sig.Recv() == nil && silent && configuring.MatchString(fn.Name()) && !IsFunc(fn, "net/http", "SetCookie")
+	return sig.Recv() == nil && silent && configuring.MatchString(fn.Name()) &&
+		!IsFunc(fn, "net/http", "SetCookie") && !IsFunc(fn, "runtime", "SetFinalizer") && !actsOnArgument(sig)
+}
+
+// actsOnArgument guesses whether a function sets up its first argument, a
+// context, a message or a server, and not its package.
+func actsOnArgument(sig *types.Signature) bool {
+	if sig.Params().Len() == 0 {
+		return false
+	}
+	first := sig.Params().At(0).Type()
+	return model.IsNamed(first, "context", "Context") || isMessage(first) || hasMethod(first, "RegisterService")
+}
+
+// connects guesses whether fn, given an address, connects to it.
+func connects(fn *types.Func) bool {
+	return connecting.MatchString(fn.Name()) && fn.Name() != "New" && model.PathOf(fn) != "net/http/httptest" && !IsFunc(fn, "net/http", "NewRequest", "NewRequestWithContext")
+}
+
+// updatesGoldenFiles guesses whether the environment variable of that name is set only to rewrite golden files.
+func updatesGoldenFiles(name string) bool { return updating.MatchString(name) }
+
+var (
+	databasePackage = regexp.MustCompile(`^database/sql$|/(sqlx|pgx|pgconn|pgxpool|gorm|bun|go-pg|xorm|gorp|dbr|mongo|redis|go-redis|redigo|gocql|clickhouse-go)(/v\d+)?$`)
+	databaseHandle  = regexp.MustCompile(`^(DB|Conn|Pool|Stmt|Session|Engine|Client|ClusterClient|Database|Collection)$`)
+	executing       = regexp.MustCompile(`^(Must|Named)?Exec(Context)?$`)
+	opening         = regexp.MustCompile(`^(Must)?(Connect|Dial|New|Open)`)
+	randomPackage   = regexp.MustCompile(`(^|/)(rand|uuid|go\.uuid|ulid|xid|ksuid|nanoid|gofakeit)(/v\d+)?$`)
+)
+
+// isDatabase guesses whether t is a handle of a database, other than a transaction.
+func isDatabase(t types.Type) bool {
+	named := model.Named(t)
+	return named != nil && databaseHandle.MatchString(named.Obj().Name()) && databasePackage.MatchString(model.PathOf(named.Obj()))
+}
+
+// isTransaction guesses whether t, which may be nil, is a transaction.
+func isTransaction(t types.Type) bool {
+	return t != nil && model.Named(t) != nil && model.Named(t).Obj().Name() == "Tx"
+}
+
+// usesDatabase guesses whether fn connects to a database, or uses a connection.
+func usesDatabase(fn *types.Func) bool {
+	if recv := fn.Signature().Recv(); recv != nil {
+		return isDatabase(recv.Type()) || isExec(fn)
+	}
+	return opening.MatchString(fn.Name()) && databasePackage.MatchString(model.PathOf(fn))
+}
+
+// isExec guesses whether method runs a statement on a database. It may belong to
+// an interface that stands for a handle.
+func isExec(method *types.Func) bool {
+	if !executing.MatchString(method.Name()) || method.Signature().Recv() == nil {
+		return false
+	}
+	results := method.Signature().Results()
+	return databasePackage.MatchString(model.PathOf(method)) ||
+		results.Len() > 0 && model.Named(results.At(0).Type()) != nil && databasePackage.MatchString(model.PathOf(model.Named(results.At(0).Type()).Obj()))
+}
+
+func beginsTransaction(fn *types.Func) bool {
+	return strings.Contains(fn.Name(), "Begin") && isDatabase(recvOf(fn))
+}
+
+func commits(fn *types.Func) bool {
+	return fn.Name() == "Commit" && databasePackage.MatchString(model.PathOf(fn))
+}
+
+// varies guesses whether fn gives another result each time.
+func varies(fn *types.Func) bool {
+	return randomPackage.MatchString(model.PathOf(fn)) && !strings.Contains(fn.Name(), "Parse") || IsFunc(fn, "time", "Now", "Since")
+}
+
+// givesOwnName guesses whether fn gives each test another result: its name, or one at random.
+func givesOwnName(fn *types.Func) bool {
+	return isOfT(fn) && fn.Name() == "Name" || varies(fn) && model.PathOf(fn) != "time" || IsFunc(fn, "time", "UnixNano")
 }
 
 var starting = regexp.MustCompile(`^(Listen|Run|Serve|Start|Watch)($|[^a-z])`)

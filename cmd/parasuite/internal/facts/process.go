@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -14,40 +15,54 @@ func ReadsProcess(fn *types.Func) bool {
 	return IsFunc(fn, "os", "Getenv", "LookupEnv", "Environ", "ExpandEnv", "Getwd")
 }
 
-// ChangesProcess reports whether fn changes the environment or the working directory.
+// ChangesProcess reports whether fn changes the environment or the working
+// directory, for good and without regard to other tests.
 func ChangesProcess(fn *types.Func) bool {
 	return IsFunc(fn, "os", "Setenv", "Unsetenv", "Clearenv", "Chdir")
 }
 
-// EmptiesTables reports whether the scope's function has SQL, in a constant,
-// that removes rows wholesale.
-func EmptiesTables(scope *model.Scope) bool {
-	if scope.Func == nil {
-		return false
-	}
-	for node := range ast.Preorder(scope.Func) {
-		e, _ := node.(ast.Expr)
-		if text, ok := constantString(scope.Pkg.Info, e); ok && emptying.MatchString(text) {
-			return true
-		}
-	}
-	return false
+// needsSequence reports whether Go refuses fn in a parallel test.
+func needsSequence(fn *types.Func) bool {
+	return isOfT(fn) && (fn.Name() == "Setenv" || fn.Name() == "Chdir") ||
+		IsFunc(fn, "testing", "AllocsPerRun") || IsFunc(fn, "testing/cryptotest", "SetGlobalRandom")
 }
 
-// ListensOnFixedPort takes any address but a constant one with port 0 as fixed.
-func ListensOnFixedPort(info *types.Info, fn *types.Func, call *ast.CallExpr) bool {
+// measuresProcess reports whether the result of fn depends on what other tests are doing.
+func measuresProcess(fn *types.Func) bool {
+	return IsFunc(fn, "runtime", "NumGoroutine", "ReadMemStats") || IsFunc(fn, "go.uber.org/goleak", "VerifyNone", "Find")
+}
+
+// isStream reports whether v is os.Stderr, io.Discard or the like, which any
+// number of tests may use.
+func isStream(v *types.Var) bool {
+	return slices.Contains([]string{"crypto/rand", "io", "io/ioutil", "os"}, model.PathOf(v)) && v.Name() != "Args"
+}
+
+// listensOnFixedPort takes any address but a constant one with port 0 as fixed.
+func listensOnFixedPort(info *types.Info, fn *types.Func, call *ast.CallExpr) bool {
 	if IsFunc(fn, "net", "ListenTCP", "ListenUDP") {
 		return namesPort(info, call)
 	}
 	if !IsFunc(fn, "net", "Listen", "ListenPacket") && !IsFunc(fn, "crypto/tls", "Listen") && !IsFunc(fn, "net/http", "ListenAndServe", "ListenAndServeTLS") {
 		return false
 	}
-	for _, arg := range call.Args {
-		if text, ok := constantString(info, arg); ok && (strings.HasSuffix(text, ":0") || text == "unix") {
-			return false
+	return !hasConstant(info, call, func(text string) bool { return strings.HasSuffix(text, ":0") || text == "unix" })
+}
+
+// dialsFixedAddress reports whether call connects to a constant address on this machine.
+func dialsFixedAddress(info *types.Info, fn *types.Func, call *ast.CallExpr) bool {
+	return connects(fn) && hasConstant(info, call, localAddress.MatchString)
+}
+
+// hasConstant reports whether a matching string is among the arguments of call, or is part of one.
+func hasConstant(info *types.Info, call *ast.CallExpr, match func(string) bool) bool {
+	for node := range ast.Preorder(call) {
+		e, _ := node.(ast.Expr)
+		if text, ok := constantString(info, e); ok && match(text) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 // namesPort reports whether call has an address literal whose Port is not 0.
@@ -66,4 +81,9 @@ func constantString(info *types.Info, e ast.Expr) (string, bool) {
 		return constant.StringVal(v), true
 	}
 	return "", false
+}
+
+// isOfT reports whether fn is a method of a T, or of a library's suite.
+func isOfT(fn *types.Func) bool {
+	return fn.Signature().Recv() != nil && (model.PathOf(fn) == "testing" || model.LibraryOf(fn) != "" || isT(recvOf(fn)))
 }

@@ -1,42 +1,130 @@
 package plan
 
 import (
-	"go/ast"
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// process is the environment and the working directory.
-var process = resource{name: "process"}
+// A hazard is the effects of one kind on one target, which other tests may notice.
+type hazard []*facts.Effect
 
-// processHazard says how e affects what the whole process shares, if it does.
-func (p *planner) processHazard(e *model.Event, inHook bool) (what string, changed resource) {
-	if e.Op == model.Enter && inHook && facts.EmptiesTables(e.Scope) {
-		return "empties a table, which all tests share", resource{}
-	}
-	call, ok := e.Node.(*ast.CallExpr)
-	if !ok || e.Op != model.Call || e.Callee == nil {
-		return "", resource{}
-	}
-	switch fn, info := e.Callee, e.Scope.Pkg.Info; {
-	case facts.IsFunc(fn, "testing", "Setenv", "Chdir", "AllocsPerRun") || facts.IsFunc(fn, string(model.Parasuite), "Setenv", "Chdir"):
-		return "calls " + fn.Name() + ", which Go refuses in a parallel test", resource{}
-	case facts.ChangesProcess(fn):
-		return "calls os." + fn.Name(), process
-	case facts.IsFunc(fn, "runtime", "NumGoroutine", "ReadMemStats") || facts.IsFunc(fn, "go.uber.org/goleak", "VerifyNone"):
-		return "calls " + fn.Name() + ", which would see the other tests", resource{}
-	case model.LibraryOf(fn) != "" && fn.Name() == "Run" && !model.StartsSubtest(fn):
-		return "runs another suite, which may not be safe in parallel", resource{}
-	case facts.ListensOnFixedPort(info, fn, call):
-		return "listens on a fixed port", resource{}
-	case facts.WritesFixedPath(e, call):
-		return "changes a file at a fixed path", files
-	case p.Func(fn) == nil && facts.ConfiguresPackage(fn):
-		return "calls " + fn.Pkg().Name() + "." + fn.Name() + ", which sets up a whole package", resource{}
-	}
-	return "", resource{}
+func (h hazard) kind() facts.Kind { return h[0].Kind }
+
+// target returns what stays changed afterwards, or nil.
+func (h hazard) target() *facts.Holder { return h[0].Target }
+
+func (h hazard) isOnVariable() bool {
+	return h.kind() == facts.Change || h.kind() == facts.Exec || h.kind() == facts.Begin
 }
 
-// files is all the files that are not in a test's temporary directory.
-var files = resource{name: "files"}
+// countsInTests reports whether h counts outside hooks too. A test's own
+// statements are taken to work on its own rows.
+func (h hazard) countsInTests() bool { return h.kind() != facts.Exec && h.kind() != facts.Begin }
+
+// disturbsTests reports whether e, an effect of the code in r, may disturb any
+// test that runs beside it or after it.
+func disturbsTests(r *facts.Reach, e *facts.Effect) bool {
+	switch e.Kind {
+	case facts.Change, facts.ChangeProcess, facts.ConfigurePackage, facts.NeedSequence, facts.MeasureProcess, facts.Listen, facts.WriteFixedFile:
+		return true
+	case facts.WriteFile, facts.EmptyTable:
+		return r.IsNearTests(e) // Deep in the code under test, most are on paths that are not taken.
+	}
+	return false
+}
+
+func fileReads(r *facts.Reach) []*facts.Effect {
+	return slices.DeleteFunc(ofKind(r.Effects(), facts.ReadFile), func(e *facts.Effect) bool { return !r.IsNearTests(e) })
+}
+
+func ofKind(effects []*facts.Effect, kind facts.Kind) []*facts.Effect {
+	return slices.DeleteFunc(slices.Clone(effects), func(e *facts.Effect) bool { return e.Kind != kind })
+}
+
+// groupHazards sorts the effects that count into hazards, in order.
+func groupHazards(effects []*facts.Effect, counts func(*facts.Effect) bool) (list []hazard) {
+	type key struct {
+		kind   facts.Kind
+		target *facts.Holder
+	}
+	index := map[key]int{}
+	for _, e := range effects {
+		if k := (key{e.Kind, e.Target}); counts(e) {
+			if _, known := index[k]; !known {
+				list, index[k] = append(list, nil), len(list)
+			}
+			list[index[k]] = append(list[index[k]], e)
+		}
+	}
+	return list
+}
+
+// inOrder returns the functions that have a route, by name.
+func inOrder(r routes) []*facts.Body {
+	return slices.SortedFunc(maps.Keys(r), func(a, b *facts.Body) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(r[a].Pos, r[b].Pos))
+	})
+}
+
+// explain says what who does by way of route, where, and what the user can do about it.
+func (p *planner) explain(who string, route *facts.Route) *Reason {
+	deed, remedy := describe(route.Effect)
+	return because(route.Pos, "%s %s%s; %s", who, deed, p.where(route), remedy)
+}
+
+// where names the place of an effect, if that is not on the line where its route begins.
+func (p *planner) where(route *facts.Route) string {
+	at, from := p.ws.Fset.Position(route.Effect.Pos()), p.ws.Fset.Position(route.Pos)
+	if at.Filename == from.Filename && at.Line == from.Line {
+		return ""
+	}
+	return fmt.Sprintf(" (at %s:%d)", filepath.Base(at.Filename), at.Line)
+}
+
+func explainUse(test string, route *facts.Route, v *facts.Holder, changer string) *Reason {
+	return because(route.Pos, "%s uses %s, which %s may leave changed; undo that change in a cleanup, or avoid it", test, v.Name, changer)
+}
+
+// describe returns a phrase for what e does, and one for how to avoid that.
+func describe(e *facts.Effect) (deed, remedy string) {
+	switch e.Kind {
+	case facts.Change:
+		if e.Target.IsPackageVar() {
+			return "changes the package variable " + e.Target.Name, "give each test a value of its own instead"
+		}
+		return "changes " + e.Target.Name + ", which all tests share", "make one for each test, in SetupTest"
+	case facts.Exec:
+		return "runs a statement on " + e.Target.Name + ", which all tests share", ownData
+	case facts.Begin:
+		return "commits a transaction on " + e.Target.Name + ", which all tests share", ownData
+	case facts.ChangeProcess:
+		return "calls os." + e.Callee.Name(), "pass the setting to the code under test instead"
+	case facts.ConfigurePackage:
+		return "calls " + e.Callee.Pkg().Name() + "." + e.Callee.Name() + ", which sets up a whole package", "do that once, in TestMain"
+	case facts.NeedSequence:
+		if e.Callee.Signature().Recv() == nil {
+			return "calls " + e.Callee.Name() + ", which Go refuses in a parallel test", "do that in a test function of its own"
+		}
+		return "calls " + e.Callee.Name() + ", which Go refuses in a parallel test", "pass the setting to the code under test instead"
+	case facts.MeasureProcess:
+		return "calls " + e.Callee.Name() + ", which would see the other tests", "do that once, in TestMain"
+	}
+	return fixedPhrases[e.Kind][0], fixedPhrases[e.Kind][1]
+}
+
+const ownData = "use a transaction that is rolled back, or a schema named after the test"
+
+var fixedPhrases = map[facts.Kind][2]string{
+	facts.RunSuite:       {"runs another suite, which may not be safe in parallel", "give that suite an entry function of its own"},
+	facts.Listen:         {"listens on a fixed port", "listen on port 0"},
+	facts.Dial:           {"connects to a fixed port", "start a server on port 0 for the suite"},
+	facts.WriteFixedFile: {"changes a file at a fixed path", "use TempDir"},
+	facts.WriteFile:      {"changes a file, but has no temporary directory of its own", "use TempDir"},
+	facts.EmptyTable:     {"empties a table, which all tests share", ownData},
+	facts.UseDatabase:    {"uses a database, which other tests may use too", "if none does, call t.Parallel() in the entry function"},
+}

@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -16,7 +15,8 @@ type Parallelism struct {
 	Serial     []string
 	Exceptions []Exception // why tests are added to Serial, in name order
 	Sequential *Reason     // why it is not parallel, if that was asked for
-	Pauses     []Pause     // those that become s.Parallel()
+	PerTest    []PerTestField
+	Pauses     []Pause // those that become s.Parallel()
 
 	// Alone says why an entry function gets no t.Parallel(), if that was asked for.
 	Alone *Reason
@@ -49,13 +49,16 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 	if !parallel || len(s.Entries) == 0 {
 		return
 	}
-	wasParallel, serial, defers := s.Parallel, s.Serial, s.Defers
+	wasParallel, serial, defers, inherit := s.Parallel, s.Serial, s.Defers, s.Inherit
 	p.planPauses(s)
 	if !s.Parallel {
-		s.Sequential = p.parallelize(s)
+		s.Sequential = p.parallelizeWithPointers(s)
 	}
 	if s.Parallel != wasParallel || len(s.Pauses) > 0 {
-		s.undo = func() { s.Parallel, s.Serial, s.Defers, s.Exceptions, s.Pauses = wasParallel, serial, defers, nil, nil }
+		s.undo = func() {
+			s.returnToG()
+			s.Parallel, s.Serial, s.Defers, s.Inherit, s.Exceptions, s.Pauses = wasParallel, serial, defers, inherit, nil, nil
+		}
 	}
 }
 
@@ -63,7 +66,7 @@ func (p *planner) parallelize(s *Suite) *Reason {
 	if reason := cmp.Or(p.checkOptions(s), p.checkEscapes(s)); reason != nil {
 		return reason
 	}
-	serial, reason := p.serialTests(s)
+	exceptions, reason := p.serialTests(s)
 	if reason != nil {
 		return reason
 	}
@@ -71,14 +74,18 @@ func (p *planner) parallelize(s *Suite) *Reason {
 	if reason := firstReason(s.Entries, func(e *model.Entry) *Reason { return p.planEntry(trial, e, "its parallel tests") }); reason != nil {
 		return reason
 	}
-	s.Parallel, s.Serial, s.Defers = true, serial, trial.Defers
+	s.Parallel, s.Serial, s.Exceptions, s.Defers = true, slices.Clone(s.Serial), exceptions, trial.Defers
+	for _, e := range exceptions {
+		s.Serial = append(s.Serial, e.Test)
+	}
+	slices.Sort(s.Serial)
 	return nil
 }
 
 // checkOptions requires a place in which to set Parallel for s, and s alone.
 func (p *planner) checkOptions(s *Suite) *Reason {
 	if s.Spec == nil || s.isLocal() {
-		return because(s.Obj.Pos(), "it is declared where it cannot be given a SuiteOptions method")
+		return because(s.Obj.Pos(), "it is declared where it cannot be given a SuiteOptions method; declare it at the top level of the package")
 	}
 	have := p.Options(s.Suite)
 	if have.Method == nil {
@@ -111,11 +118,11 @@ func (p *planner) pauseOf(e *model.Event) (Pause, bool) {
 	if !ok || e.Method(model.OnT) != "Parallel" || e.Scope.In(model.PlainSubtest) != nil || p.checkEditable(call.Pos()) != nil {
 		return Pause{}, false
 	}
-	t, ok := facts.Operand(call).(*ast.CallExpr)
+	t, ok := model.Receiver(call).(*ast.CallExpr)
 	if !ok || model.LibraryOf(model.Callee(e.Scope.Pkg.Info, t)) == "" {
 		return Pause{}, false
 	}
 	// The suite may have a Parallel of its own.
-	own, _, _ := types.LookupFieldOrMethod(e.Scope.Pkg.Info.TypeOf(facts.Operand(t)), true, nil, "Parallel")
+	own, _, _ := types.LookupFieldOrMethod(e.Scope.Pkg.Info.TypeOf(model.Receiver(t)), true, nil, "Parallel")
 	return Pause{t}, own == nil || model.LibraryOf(own) != ""
 }

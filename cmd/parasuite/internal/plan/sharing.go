@@ -1,236 +1,249 @@
 package plan
 
 import (
-	"fmt"
-	"go/types"
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// A resource is something that tests share: a variable, or a named part of the
-// process such as its environment.
-type resource struct {
-	variable *types.Var
-	name     string
+// sharing decides which tests of one suite may run beside each other.
+//
+// A test that changes something shared stays serial. Serial tests run before the
+// parallel ones resume, so the tests that use what it changed stay serial too,
+// and keep their order. If a hook makes the change, every test does.
+type sharing struct {
+	*planner
+	*suiteCode
+	aliases *facts.Aliases
+	isTest  map[*facts.Body]bool
+	whole   map[*facts.Holder]bool
+	temp    routes
+	users   map[*facts.Holder]routes
+
+	serial     map[string]*Reason // the tests that make a change
+	affected   map[string]*Reason // those that may notice one
+	first      *Reason            // the first reason for which a test makes a change itself
+	sequential *Reason
 }
 
-// A hazard is something a test does that others must not run beside.
-type hazard struct {
-	at       *model.Event // in the suite's own code
-	what     string       // a phrase that follows the name of the hook or test
-	resource resource     // what stays changed afterwards, if anything
-}
-
-// A footprint is what one test, with its hooks, does to all that is shared.
-type footprint struct {
-	hazards []hazard
-	uses    map[resource]bool
-	undone  map[resource]bool // changed by a defer or a cleanup, and so presumably restored
-
-	// A test with a temporary file is taken to use no other.
-	files               []hazard
-	readsFiles, hasTemp bool
-
-	loans []loan
-	deeds []deed
-
-	own  map[*types.Var]*types.Var // the fields it has set, with the shared variable each came from
-	seen map[*model.Func]bool
-}
+// routes has a route for each hook or test that leads to some effects.
+type routes = map[*facts.Body]*facts.Route
 
 // serialTests returns the tests of s that cannot run in parallel, or the reason
 // why none can.
-func (p *planner) serialTests(s *Suite) ([]string, *Reason) {
-	prints := p.footprints(s)
-	hazards := allHazards(prints)
-	if i := slices.IndexFunc(hazards, func(h hazard) bool { return h.at.Scope.Body().Kind == model.Hook }); i >= 0 {
-		return nil, hazards[i].reason("")
-	}
-	serial, changed := slices.Clone(s.Serial), map[resource]bool{}
-	for _, h := range hazards {
-		test := h.at.Scope.Instance.Test
-		serial, changed[h.resource] = appendNew(serial, test), changed[h.resource] || !prints[test].undone[h.resource]
-	}
-	for test, f := range prints {
-		if test != "" && f.usesAny(changed) {
-			serial = appendNew(serial, test)
-		}
-	}
-	if len(hazards) > 0 && len(serial) == len(p.Tests(s.Suite)) {
-		return nil, hazards[0].reason(", and no test is independent of such changes")
-	}
-	return slices.Sorted(slices.Values(serial)), nil
-}
-
-func allHazards(prints map[string]*footprint) (all []hazard) {
-	for _, test := range slices.Sorted(maps.Keys(prints)) {
-		all = append(all, prints[test].hazards...)
-	}
-	return all
-}
-
-func (h hazard) reason(suffix string) *Reason {
-	return because(h.at.Node.Pos(), "%s %s%s", methodOf(h.at.Scope), h.what, suffix)
-}
-
-func (f *footprint) usesAny(resources map[resource]bool) bool {
-	for r := range f.uses {
-		if resources[r] {
-			return true
-		}
-	}
-	return false
-}
-
-// footprints returns the footprint of each test. That of "" is for closures and
-// goroutines from SetupSuite, which run beside the tests.
-func (p *planner) footprints(s *Suite) map[string]*footprint {
-	prints := map[string]*footprint{}
+func (p *planner) serialTests(s *Suite) ([]Exception, *Reason) {
+	sh := p.newSharing(s)
 	for _, e := range p.events(s) {
-		test := e.Scope.Instance.Test
-		if test == "" && (storedScope(e) == nil || e.Scope.Body().Name != "SetupSuite") {
-			continue
+		sh.checkPause(e)
+	}
+	for _, h := range sh.hazards() {
+		if sh.check(h); sh.sequential != nil {
+			break
 		}
-		if prints[test] == nil {
-			prints[test] = &footprint{
-				uses: map[resource]bool{}, undone: map[resource]bool{},
-				own: map[*types.Var]*types.Var{}, seen: map[*model.Func]bool{},
+	}
+	list := sh.exceptions(s.Serial)
+	if sh.sequential == nil && sh.first != nil && len(list)+len(s.Serial) >= len(p.Tests(s.Suite)) {
+		return nil, because(sh.first.Pos, "%s", strings.Replace(sh.first.Text, "; ", ", and no test is independent of such changes; ", 1))
+	}
+	return list, sh.sequential
+}
+
+// exceptions returns the tests that must be serial, other than those that are.
+func (sh *sharing) exceptions(already []string) (list []Exception) {
+	all := maps.Clone(sh.affected)
+	maps.Copy(all, sh.serial)
+	for _, test := range already {
+		delete(all, test)
+	}
+	for _, test := range slices.Sorted(maps.Keys(all)) {
+		list = append(list, Exception{test, all[test]})
+	}
+	return list
+}
+
+func (p *planner) newSharing(s *Suite) *sharing {
+	sh := &sharing{
+		planner: p, suiteCode: p.codeOf(s), isTest: map[*facts.Body]bool{}, whole: map[*facts.Holder]bool{}, users: map[*facts.Holder]routes{},
+		serial: map[string]*Reason{}, affected: map[string]*Reason{},
+	}
+	for _, test := range sh.tests {
+		sh.isTest[test] = true
+	}
+	for _, v := range sh.shared {
+		sh.whole[v.Holder] = v.Whole
+	}
+	return sh
+}
+
+func (sh *sharing) hazards() []hazard {
+	changes := sh.reach.Changes(sh.setup, sh.shared...)
+	effects := sh.reach.Effects()
+	sh.temp = sh.reach.Routes(ofKind(effects, facts.MakeTemp))
+	commits := sh.firstHook(sh.reach.Routes(ofKind(effects, facts.Commit))) != nil
+	return groupHazards(slices.Concat(effects, changes), func(e *facts.Effect) bool {
+		return disturbsTests(sh.reach, e) || e.Kind == facts.Exec || e.Kind == facts.Begin && commits || e.Kind == facts.RunSuite
+	})
+}
+
+// checkPause finds a call of Parallel that cannot become the library's, which
+// does nothing on a test that is parallel already.
+func (sh *sharing) checkPause(e *model.Event) {
+	if e.Op != model.Call || !facts.IsFunc(e.Callee, "testing", "Parallel") || e.On == model.OnPlainT || e.Scope.Instance.Level != model.TestLevel {
+		return
+	}
+	if _, converted := sh.pauseOf(e); !converted {
+		body := e.Scope.Body()
+		reason := because(e.Node.Pos(), "%s calls Parallel on its T, which Go allows only once; remove the call", body.Name)
+		if body.Kind == model.Hook {
+			sh.sequential = cmp.Or(sh.sequential, reason)
+		} else {
+			sh.keepSerial(e.Scope.Instance.Test, reason)
+		}
+	}
+}
+
+func (sh *sharing) keepSerial(test string, reason *Reason) {
+	sh.serial[test], sh.first = cmp.Or(sh.serial[test], reason), cmp.Or(sh.first, reason)
+}
+
+// check sees who makes the change h, and who may notice.
+func (sh *sharing) check(h hazard) {
+	makers, users := sh.reach.Routes(h), sh.usersOf(h.target())
+	var lasting *facts.Body // a test that does not undo the change
+	for _, from := range inOrder(makers) {
+		route := makers[from]
+		if _, isBackground := sh.background[from]; isBackground {
+			sh.checkBackground(h, from, route, users)
+		}
+		if sh.isTest[from] && h.countsInTests() && sh.makes(h, from, users) {
+			if sh.keepSerial(from.Name, sh.explain(from.Name, route)); !route.Late {
+				lasting = cmp.Or(lasting, from)
 			}
 		}
-		p.addEvent(s, prints[test], e)
 	}
-	for _, f := range prints {
-		p.settle(f)
+	if hook := sh.firstHook(makers); hook != nil {
+		lasting = cmp.Or(sh.checkHook(h, hook, makers[hook], users), lasting)
 	}
-	return prints
-}
-
-// settle adds the hazards that show only once all of a test has been seen.
-func (p *planner) settle(f *footprint) {
-	if !f.hasTemp {
-		for _, h := range f.files {
-			f.add(h)
-		}
-	}
-	if f.readsFiles && !f.hasTemp {
-		f.uses[files] = true
-	}
-	for _, l := range f.loans {
-		if i := slices.IndexFunc(f.deeds, func(d deed) bool { return p.changesLoan(d.event, l) }); i >= 0 {
-			f.add(change(f.deeds[i].at, l.shared))
-		}
+	if lasting != nil && h.target() != nil {
+		sh.keepUsersSerial(h, lasting)
 	}
 }
 
-func change(at *model.Event, shared *types.Var) hazard {
-	return hazard{at, fmt.Sprintf("changes %s, which all tests share", shared.Name()), resource{variable: shared}}
-}
-
-func (p *planner) addEvent(s *Suite, f *footprint, e *model.Event) {
-	if _, converted := p.pauseOf(e); pausesTest(e) && !converted {
-		f.add(hazard{at: e, what: "calls Parallel on its T, which Go allows only once"})
-	}
-	if v := capturedWrite(e); v != nil {
-		f.add(change(e, v))
-	}
-	shared := f.shared(s, e)
-	f.lend(e, shared)
-	p.addEffect(f, e, e, shared)
-	if e.Op != model.Call || e.Callee == nil {
-		return
-	}
-	for _, fn := range p.facts.Targets(e.Callee, s.Obj.Pkg()) {
-		p.facts.Walk(fn, f.seen, func(inner *model.Event) {
-			f.note(e, inner)
-			p.addEffect(f, e, inner, packageVar(inner))
-		})
-	}
-}
-
-func pausesTest(e *model.Event) bool {
-	return e.Op == model.Call && facts.IsFunc(e.Callee, "testing", "Parallel") && e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
-}
-
-// addEffect notes what e does, on behalf of the event at in the suite's code.
-func (p *planner) addEffect(f *footprint, at, e *model.Event, shared *types.Var) {
-	if e.Once {
-		return
-	}
-	if shared != nil {
-		f.uses[resource{variable: shared}] = true
-		if p.facts.Changes(e) {
-			f.add(change(at, shared))
-		}
-	}
-	if facts.ReadsProcess(e.Callee) {
-		f.uses[process] = true
-	}
-	if what, r := p.processHazard(e, at.Scope.Body().Kind == model.Hook); what != "" {
-		f.add(hazard{at, what, r})
-	}
-	f.hasTemp = f.hasTemp || facts.MakesTemp(e.Callee)
-	// Deep in the code under test, most uses of files are on paths that are not taken.
-	if src := p.Func(at.Callee); e.Op == model.Call && (e == at || src != nil && e.Scope.Body().Func == src.Decl) {
-		f.addFileUse(at, e)
-	}
-}
-
-func (f *footprint) addFileUse(at, e *model.Event) {
-	if facts.ChangesFile(e) {
-		f.files = append(f.files, hazard{at, "changes a file, but has no temporary directory of its own", files})
-	} else if facts.ReadsFile(e.Callee) {
-		f.readsFiles = true
-	}
-}
-
-func (f *footprint) add(h hazard) {
-	f.hazards = append(f.hazards, h)
-	if h.at.Scope.In(model.Deferred) != nil || h.at.Scope.In(model.Cleanup) != nil {
-		f.undone[h.resource] = true
-	}
-}
-
-// shared returns the variable that e is on, if other tests have it too, or have
-// what it refers to.
-func (f *footprint) shared(s *Suite, e *model.Event) *types.Var {
+// makes reports whether test, which leads to the code of h, has it act on what is
+// shared. The same code may act on what is the test's own.
+func (sh *sharing) makes(h hazard, test *facts.Body, users routes) bool {
 	switch {
-	case e.On != model.OnField || s.family.shares(e.Var) || e.Instance.Level == model.SuiteLevel:
-		return e.Var
-	case e.Op == model.Write:
-		f.own[e.Var] = f.origin(e.From, e.Var)
-		return nil
-	case isWrite(e):
-		return nil
+	case h.kind() == facts.WriteFile:
+		return sh.temp[test] == nil && sh.firstHook(sh.temp) == nil
+	case !sh.hasUsers(h):
+		return true
 	}
-	return f.origin(e.Var, e.Var)
+	return users[test] != nil || sh.firstHook(users) != nil
 }
 
-// origin returns the shared variable whose referent is reached through from, and
-// so also through to. It is nil if there is none.
-func (f *footprint) origin(from, to *types.Var) *types.Var {
-	if origin, isOwn := f.own[from]; isOwn {
-		return origin
+// hasUsers reports whether code must name the target of h in order to change it.
+func (sh *sharing) hasUsers(h hazard) bool { return h.isOnVariable() && !h.target().IsLocal() }
+
+// checkHook looks at a hook that leads to the code of h. If that acts on what is
+// shared only for some tests, it returns the first of those.
+func (sh *sharing) checkHook(h hazard, hook *facts.Body, route *facts.Route, users routes) (first *facts.Body) {
+	reason := sh.explain(hook.Name, route)
+	if sh.hasUsers(h) && sh.firstHook(users) == nil {
+		for _, test := range inOrder(users) {
+			if sh.isTest[test] {
+				sh.keepSerial(test.Name, because(reason.Pos, "after %s, %s", test.Name, reason.Text))
+				first = cmp.Or(first, test)
+			}
+		}
+	} else if slices.ContainsFunc(sh.tests, func(test *facts.Body) bool { return sh.makes(h, test, users) }) {
+		sh.sequential = cmp.Or(sh.sequential, reason)
 	}
-	if from != to && !model.IsReference(to.Type()) {
+	return first
+}
+
+// checkBackground looks at a function from SetupSuite that leads to the code of
+// h. Any test may cause a callback to run. A goroutine ran beside the tests
+// before too, and matters only if they use what it changes.
+func (sh *sharing) checkBackground(h hazard, from *facts.Body, route *facts.Route, users routes) {
+	if !h.countsInTests() || sh.hasUsers(h) && users[from] == nil {
+		return
+	}
+	who := "a callback from " + from.Name
+	if sh.background[from].Goroutine {
+		if who = "a goroutine from " + from.Name; !h.isOnVariable() || !sh.isUsedByTests(h) {
+			return
+		}
+	}
+	sh.sequential = cmp.Or(sh.sequential, sh.explain(who, route))
+}
+
+func (sh *sharing) isUsedByTests(h hazard) bool {
+	return slices.ContainsFunc(sh.affectedBy(h), func(v *facts.Holder) bool {
+		users := sh.usersOf(v)
+		return sh.firstHook(users) != nil || slices.ContainsFunc(inOrder(users), func(b *facts.Body) bool { return sh.isTest[b] })
+	})
+}
+
+// keepUsersSerial keeps serial the tests that may notice what changer leaves changed.
+func (sh *sharing) keepUsersSerial(h hazard, changer *facts.Body) {
+	for _, v := range sh.affectedBy(h) {
+		users, affected := sh.usersOf(v), sh.tests
+		hook := sh.firstHook(users)
+		if hook == nil {
+			affected = inOrder(users)
+		}
+		for _, test := range affected {
+			if sh.isTest[test] && sh.affected[test.Name] == nil {
+				sh.affected[test.Name] = explainUse(test.Name, cmp.Or(users[test], users[hook]), v, changer.Name)
+			}
+		}
+	}
+}
+
+// affectedBy returns the target of h, and the variables that may lead to the same memory.
+func (sh *sharing) affectedBy(h hazard) []*facts.Holder {
+	affected := []*facts.Holder{h.target()}
+	if !h.isOnVariable() {
+		return affected
+	}
+	if sh.aliases == nil {
+		sh.aliases = sh.reach.Aliases(sh.setup, sh.shared)
+	}
+	for _, e := range h {
+		for _, v := range sh.aliases.Of(e) {
+			affected = appendNew(affected, v)
+		}
+	}
+	return affected
+}
+
+// usersOf returns the hooks and tests that use v, which may be nil, as it is shared.
+func (sh *sharing) usersOf(v *facts.Holder) routes {
+	if v == nil {
 		return nil
 	}
-	return from
+	if sh.users[v] == nil {
+		sh.users[v] = sh.findUsers(v)
+	}
+	return sh.users[v]
 }
 
-func packageVar(e *model.Event) *types.Var {
-	if e.On == model.OnPackage {
-		return e.Var
+// findUsers leaves out a test that assigns a field of its own instance. One with
+// a temporary directory is taken to use no other files.
+func (sh *sharing) findUsers(v *facts.Holder) routes {
+	users, own := sh.reach.Users(v), routes{}
+	if v == sh.facts.Files() {
+		users, own = sh.reach.Routes(fileReads(sh.reach)), sh.temp
+		if sh.firstHook(sh.temp) != nil {
+			return routes{}
+		}
+	} else if whole, isField := sh.whole[v]; isField && !whole {
+		own = sh.reach.Setters(v)
 	}
-	return nil
-}
-
-// methodOf returns the name of the hook or test that scope belongs to.
-func methodOf(scope *model.Scope) string {
-	for scope.Name == "" {
-		scope = scope.Parent
-	}
-	return scope.Name
+	maps.DeleteFunc(users, func(b *facts.Body, _ *facts.Route) bool { return sh.isTest[b] && own[b] != nil })
+	return users
 }

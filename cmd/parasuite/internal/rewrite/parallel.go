@@ -7,11 +7,13 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
-// parallel rewrites the calls by which the tests of s pause, and makes its entry
-// functions pause.
+// parallel makes the edits, besides its options, by which s becomes parallel.
 func (r *rewriter) parallel(s *plan.Suite) {
 	for _, pause := range s.Pauses {
 		r.at(pause.T).replace(pause.T.Fun.(*ast.SelectorExpr).X.End(), pause.T.End(), "")
+	}
+	for _, field := range s.PerTest {
+		r.perTest(s, field)
 	}
 	for _, fn := range s.EntryFuncs() {
 		r.at(fn.Decl).prepend(fn.Decl.Body, fn.T.Name()+".Parallel()")

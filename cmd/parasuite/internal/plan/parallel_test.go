@@ -1,0 +1,119 @@
+package plan_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit/source"
+)
+
+// A parallelCase is some code with a suite S, and what -parallel makes of that.
+type parallelCase struct{ name, want, code string }
+
+// planS returns the plan for S. Code that does not run S gets an entry function.
+func planS(t *testing.T, read func(testing.TB, string) *load.Workspace, code string) *plan.Suite {
+	t.Helper()
+	if !strings.Contains(code, "func TestS(") {
+		code += "\nfunc TestS(t *testing.T) { suite.Run(t, new(S)) }"
+	}
+	families, err := plan.Decide(read(t, code), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range families {
+		for _, s := range f.Suites {
+			if s.Name() == "S" && f.Left == nil {
+				return s
+			} else if s.Name() == "S" {
+				t.Fatalf("left: %s", f.Left.Text)
+			}
+		}
+	}
+	t.Fatal("no suite S")
+	return nil
+}
+
+// checkVerdicts requires each verdict to be the one wanted. After a colon, a part
+// of the reason is enough.
+func checkVerdicts(t *testing.T, read func(testing.TB, string) *load.Workspace, verdict func(*plan.Suite) string, cases []parallelCase) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			got := verdict(planS(t, read, c.code))
+			state, part, hasPart := strings.Cut(c.want, ": ")
+			if got != c.want && (!hasPart || !strings.HasPrefix(got, state+": ") || !strings.Contains(got, part)) {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}
+
+// checkParallel takes "parallel", "except A B" for tests TestA and TestB, or
+// "sequential: " and a reason. Each suite gets a test that does nothing.
+func checkParallel(t *testing.T, cases []parallelCase) {
+	t.Helper()
+	for i := range cases {
+		cases[i].code += "\nfunc (s *S) TestIdle() {}"
+	}
+	checkVerdicts(t, source.Testify, parallelVerdict, cases)
+}
+
+func parallelVerdict(s *plan.Suite) string {
+	switch {
+	case !s.Parallel:
+		return "sequential: " + s.Sequential.Text
+	case len(s.Serial) > 0:
+		return "except " + strings.ReplaceAll(strings.Join(s.Serial, " "), "Test", "")
+	}
+	return "parallel"
+}
+
+const plain = "type S struct{ suite.Suite }\n"
+
+// fixture declares S with a field f, which SetupSuite sets.
+func fixture(typ, value string) string {
+	return fmt.Sprintf("type S struct{ suite.Suite; f %s }\nfunc (s *S) SetupSuite() { s.f = %s }\n", typ, value)
+}
+
+// tests declares TestA, TestB and so on, with the given bodies.
+func tests(bodies ...string) (code string) {
+	for i, body := range bodies {
+		code += fmt.Sprintf("\nfunc (s *S) Test%c() { %s }", 'A'+i, body)
+	}
+	return code + "\n"
+}
+
+func TestReasonsGiveCauseAndRemedy(t *testing.T) {
+	s := planS(t, source.Testify, plain+"var level int\nfunc set() { level = 1 }"+tests("set()", "s.Zero(level)", ""))
+	want := []string{
+		"TestA changes the package variable level (at a_test.go:3); give each test a value of its own instead",
+		"TestB uses level, which TestA may leave changed; undo that change in a cleanup, or avoid it",
+	}
+	if len(s.Exceptions) != len(want) {
+		t.Fatalf("got %v", s.Serial)
+	}
+	for i, e := range s.Exceptions {
+		if e.Reason.Text != want[i] || !e.Reason.Pos.IsValid() {
+			t.Errorf("got  %s\nwant %s", e.Reason.Text, want[i])
+		}
+	}
+}
+
+func TestStepBack(t *testing.T) {
+	s := planS(t, source.Testify, plain+tests("s.T().Parallel()", `s.T().Skip()`)+`
+		func TestS(t *testing.T) { defer t.Log(); suite.Run(t, new(S)) }`)
+	state := func() string {
+		return fmt.Sprint(len(s.EntryFuncs()), s.Parallel, len(s.Pauses), len(s.Defers), s.Alone != nil, s.Sequential != nil)
+	}
+	for _, want := range []string{"1 true 1 1 false false", "0 true 1 1 true false"} {
+		if got := state(); got != want || !s.CanStepBack() || !s.StepBack(&plan.Reason{}) {
+			t.Fatalf("got %s, want %s and a step back", got, want)
+		}
+	}
+	if got, want := state(), "0 false 0 0 true true"; got != want || s.CanStepBack() || s.StepBack(&plan.Reason{}) {
+		t.Errorf("got %s, want %s and no step back", got, want)
+	}
+}
