@@ -3,6 +3,7 @@ package model
 import (
 	"go/ast"
 	"go/types"
+	"iter"
 	"slices"
 )
 
@@ -79,6 +80,31 @@ func elementType(info *types.Info, lit *ast.CompositeLit, elt ast.Expr) types.Ty
 		return info.TypeOf(kv.Key)
 	}
 	return fields[i].Type()
+}
+
+// Elements yields each field of a struct literal that is given a value, with its
+// element: the value, or a key and the value.
+func Elements(info *types.Info, lit *ast.CompositeLit) iter.Seq2[*types.Var, ast.Expr] {
+	return func(yield func(*types.Var, ast.Expr) bool) {
+		fields := Fields(info.TypeOf(lit))
+		for i, elt := range lit.Elts[:min(len(lit.Elts), len(fields))] {
+			field := fields[i]
+			if kv, keyed := elt.(*ast.KeyValueExpr); keyed {
+				field = info.Uses[kv.Key.(*ast.Ident)].(*types.Var)
+			}
+			if !yield(field, elt) {
+				return
+			}
+		}
+	}
+}
+
+// ValueOf returns an element of a composite literal without its key.
+func ValueOf(elt ast.Expr) ast.Expr {
+	if kv, keyed := elt.(*ast.KeyValueExpr); keyed {
+		return kv.Value
+	}
+	return elt
 }
 
 func elemType(t types.Type) types.Type {

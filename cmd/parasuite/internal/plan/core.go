@@ -63,8 +63,8 @@ func (p *planner) planCore(s *Suite) *Reason {
 
 // checkGivenCore requires a suite's literal to make its own core, if it has one.
 func checkGivenCore(info *types.Info, lit *ast.CompositeLit) *Reason {
-	for i, field := range model.Fields(info.TypeOf(lit)) {
-		if value := fieldValue(lit, i, field.Name()); value != nil && isCore(field) && !isNew(info, value) {
+	for field, elt := range model.Elements(info, lit) {
+		if value := model.ValueOf(elt); isCore(field) && !isNew(info, value) {
 			return because(value.Pos(), "this Suite comes from elsewhere, but each test will have its own; leave the field out")
 		}
 	}

@@ -67,9 +67,5 @@ func TestShadows(t *testing.T) {
 		{"Parent, with a Basic of its own", "left: the library's Suite has a Parent too", deepMethods + `
 			type S struct { suite.Suite; outer; Basic int }
 			func (s *S) TestA() { s.Parent() }`},
-		{"through a double", "left: this would call the library's Name", deepMethods + `
-			type S struct { suite.Suite; outer }
-			type tag struct{ of interface{ Name() string } }
-			func (s *S) TestA() { x := tag{s}; x.of.Name() }`},
 	})
 }

@@ -46,25 +46,13 @@ func (p *planner) passedOn(info *types.Info, node ast.Node) (list []ast.Expr) {
 			return []ast.Expr{node}
 		}
 	case *ast.CompositeLit:
-		for i, field := range model.Fields(info.TypeOf(node)) {
-			if value := fieldValue(node, i, field.Name()); value != nil && field.Embedded() && p.SuiteOf(info.TypeOf(node)) != nil {
-				list = append(list, value)
+		for field, elt := range model.Elements(info, node) {
+			if field.Embedded() && p.SuiteOf(info.TypeOf(node)) != nil {
+				list = append(list, model.ValueOf(elt))
 			}
 		}
 	}
 	return list
-}
-
-// fieldValue returns what lit gives the ith field, of the given name, or nil.
-func fieldValue(lit *ast.CompositeLit, i int, name string) ast.Expr {
-	for j, elt := range lit.Elts {
-		if kv, keyed := elt.(*ast.KeyValueExpr); keyed && types.ExprString(kv.Key) == name {
-			return kv.Value
-		} else if !keyed && i == j {
-			return elt
-		}
-	}
-	return nil
 }
 
 func onCopy(e *model.Event) bool {

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -43,19 +42,10 @@ func (f *File) save(d plan.Defer, e ast.Expr, base string) string {
 	if f.stable(d, e) {
 		return ""
 	}
-	name := numbered(base, func(name string) bool { return !f.mentions(d.Func, name) && !slices.Contains(f.saved, name) })
+	name := numbered(base, func(name string) bool { return !model.HasName(d.Func, name) && !slices.Contains(f.saved, name) })
 	f.saved = append(f.saved, name)
 	f.replace(e.Pos(), e.End(), name)
 	return name + " := " + f.text(e) + "\n"
-}
-
-func (f *File) mentions(within ast.Node, name string) bool {
-	for node := range ast.Preorder(within) {
-		if id, ok := node.(*ast.Ident); ok && id.Name == name {
-			return true
-		}
-	}
-	return false
 }
 
 // stable reports whether e has the same value after the test as at the defer.
@@ -87,32 +77,6 @@ func (f *File) unchanging(d plan.Defer, v *types.Var) bool {
 	if v.Pos() < d.Func.Pos() || v.Pos() > d.Func.End() || !isBasic && !model.IsReference(v.Type()) {
 		return false
 	}
-	is := func(e ast.Expr) bool {
-		id, _ := ast.Unparen(e).(*ast.Ident)
-		return id != nil && f.Pkg.Info.Uses[id] == v
-	}
-	for node := range ast.Preorder(d.Func) {
-		if slices.ContainsFunc(changedBy(node), is) || declaresInHeader(node, v) {
-			return false
-		}
-	}
-	return true
-}
-
-// changedBy returns the operands that node assigns to, or takes the address of.
-func changedBy(node ast.Node) []ast.Expr {
-	switch node := node.(type) {
-	case *ast.RangeStmt:
-		return []ast.Expr{node.Key, node.Value}
-	case *ast.UnaryExpr:
-		if node.Op == token.AND {
-			return []ast.Expr{node.X}
-		}
-	}
-	return model.AssignedBy(node)
-}
-
-func declaresInHeader(node ast.Node, v *types.Var) bool {
-	loop, ok := node.(*ast.RangeStmt)
-	return ok && loop.Pos() < v.Pos() && v.Pos() < loop.Body.Pos()
+	declares := func(loop *ast.RangeStmt) bool { return loop.Pos() < v.Pos() && v.Pos() < loop.Body.Pos() }
+	return !f.facts.IsReassigned(f.Pkg, v, d.Func) && !model.Has(d.Func, declares)
 }

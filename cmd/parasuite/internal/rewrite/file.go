@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/edit"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
@@ -18,6 +19,7 @@ import (
 type File struct {
 	*load.File
 	fset    *token.FileSet
+	facts   *facts.Facts
 	pending []analysis.TextEdit // their text may hold libraryMark
 	edits   edit.Set            // the same, once the library has its name
 

@@ -89,24 +89,15 @@ func (r *rewriter) embeddedCores(s *plan.Suite) (list []ast.Expr) {
 // givenCores returns the elements that give that Suite a value in literals of s.
 func (r *rewriter) givenCores(s *plan.Suite) (list []ast.Expr) {
 	for _, m := range r.Mentions(s.Suite) {
-		lit, _ := m.Expr.(*ast.CompositeLit)
-		for i, field := range model.Fields(m.Pkg.Info.TypeOf(m.Expr)) {
-			if lit != nil && field.Embedded() && isCore(field.Type()) {
-				list = append(list, elementsFor(lit, i, field.Name())...)
+		if lit, ok := m.Expr.(*ast.CompositeLit); ok {
+			for field, elt := range model.Elements(m.Pkg.Info, lit) {
+				if field.Embedded() && isCore(field.Type()) {
+					list = append(list, elt)
+				}
 			}
 		}
 	}
 	return list
-}
-
-// elementsFor returns the element, if lit has one, for its ith field.
-func elementsFor(lit *ast.CompositeLit, i int, name string) []ast.Expr {
-	for j, elt := range lit.Elts {
-		if kv, keyed := elt.(*ast.KeyValueExpr); keyed && types.ExprString(kv.Key) == name || !keyed && i == j {
-			return []ast.Expr{elt}
-		}
-	}
-	return nil
 }
 
 func isCore(t types.Type) bool { return model.CoreLibrary(t) == model.Testify }

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
@@ -15,13 +16,14 @@ import (
 type rewriter struct {
 	*model.Program
 	ws      *load.Workspace
+	facts   *facts.Facts
 	files   map[*load.File]*File
 	current *plan.Family // the one being rewritten
 }
 
 // Files returns the files that the families' plans change, by name.
 func Files(ws *load.Workspace, families []*plan.Family) map[string]*File {
-	r := &rewriter{Program: ws.Program, ws: ws, files: map[*load.File]*File{}}
+	r := &rewriter{Program: ws.Program, ws: ws, facts: facts.New(ws.Program), files: map[*load.File]*File{}}
 	for _, f := range families {
 		if f.Left == nil {
 			r.family(f)
@@ -62,7 +64,7 @@ func (r *rewriter) family(f *plan.Family) {
 func (r *rewriter) at(node interface{ Pos() token.Pos }) *File {
 	source := r.ws.File(node.Pos())
 	if r.files[source] == nil {
-		r.files[source] = &File{File: source, fset: r.ws.Fset, claimed: map[*ast.Ident]bool{}}
+		r.files[source] = &File{File: source, fset: r.ws.Fset, facts: r.facts, claimed: map[*ast.Ident]bool{}}
 	}
 	file := r.files[source]
 	if r.current != nil && !slices.Contains(file.editors, r.current) {

@@ -59,12 +59,7 @@ func (f *File) addSelf(lit *ast.FuncLit, self *types.Var) {
 }
 
 func (f *File) uses(within ast.Node, v *types.Var) bool {
-	for node := range ast.Preorder(within) {
-		if id, ok := node.(*ast.Ident); ok && f.Pkg.Info.Uses[id] == v {
-			return true
-		}
-	}
-	return false
+	return model.Has(within, func(id *ast.Ident) bool { return f.Pkg.Info.Uses[id] == v })
 }
 
 func hasUnnamed(params *ast.FieldList) bool {
