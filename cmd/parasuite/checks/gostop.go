@@ -14,7 +14,7 @@ that goroutine for ever. If the test has ended, the binary panics.`, checkGoStop
 func checkGoStop(p *pass, r *model.Run) {
 	for _, e := range r.Events {
 		if p.stopsTest(e) && p.isPlainGoroutine(e.Scope.Owner()) {
-			p.blame(e, e.Node, nil, "%s cannot stop the test from this goroutine: start it with the suite's Go, or use an assertion that goes on", calleeText(e.Node))
+			p.blame(e, e.Node, nil, "%s stops only this goroutine, not the test: start it with the suite's Go, or report with Assert() or Error", calleeText(e.Node))
 		}
 	}
 }

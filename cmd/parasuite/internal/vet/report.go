@@ -32,7 +32,7 @@ func analyze(w *load.Workspace) (*report, error) {
 	r := &report{Workspace: w, graph: graph}
 	for _, action := range graph.Roots {
 		if action.Err != nil {
-			return nil, fmt.Errorf("%s: %w", action, action.Err)
+			return nil, action.Err
 		}
 		r.findings = append(r.findings, action.Diagnostics...)
 	}

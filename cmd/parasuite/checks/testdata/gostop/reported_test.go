@@ -17,21 +17,21 @@ type Reported struct {
 func (s *Reported) TestForms() {
 	t, must := s.T(), s.Require()
 	go func() {
-		s.Require().True(true) // want `^s.Require\(\).True cannot stop the test from this goroutine: start it with the suite's Go, or use an assertion that goes on$`
-		must.True(true)        // want `must.True cannot stop`
-		require.True(t, true)  // want `require.True cannot stop`
-		s.FailNow("no")        // want `s.FailNow cannot stop`
-		s.Skip()               // want `s.Skip cannot stop`
-		defer t.Fatal()        // want `t.Fatal cannot stop`
+		s.Require().True(true) // want `^s.Require\(\).True stops only this goroutine, not the test: start it with the suite's Go, or report with Assert\(\) or Error$`
+		must.True(true)        // want `must.True stops only`
+		require.True(t, true)  // want `require.True stops only`
+		s.FailNow("no")        // want `s.FailNow stops only`
+		s.Skip()               // want `s.Skip stops only`
+		defer t.Fatal()        // want `t.Fatal stops only`
 	}()
-	go s.Fatal() // want `s.Fatal cannot stop`
+	go s.Fatal() // want `s.Fatal stops only`
 }
 
 func (s *Reported) check() { s.Require().True(true) }
 
 func (s *Reported) TestHelpers() {
 	s.check()
-	go s.check() // want `cannot stop .* \(reported_test.go:30, reached through s.check\)$`
+	go s.check() // want `stops only .* \(reported_test.go:30, reached through s.check\)$`
 	go func() {
 		s.check() // want `reached through s.check`
 	}()
@@ -39,10 +39,10 @@ func (s *Reported) TestHelpers() {
 
 func (s *Reported) TestNested() {
 	s.Go(func(context.Context) {
-		go func() { s.Fatal() }() // want `s.Fatal cannot stop`
+		go func() { s.Fatal() }() // want `s.Fatal stops only`
 	})
 	s.T().Run("plain", func(t *testing.T) {
-		go func() { t.Fatal() }() // want `t.Fatal cannot stop`
+		go func() { t.Fatal() }() // want `t.Fatal stops only`
 	})
 }
 
@@ -52,7 +52,7 @@ func (s *OnBasic) check() { s.Require().True(true) }
 
 func (s *OnBasic) SetupTest() {
 	var group sync.WaitGroup
-	group.Go(func() { s.Require().True(true) }) // want `cannot stop`
+	group.Go(func() { s.Require().True(true) }) // want `stops only`
 	group.Go(s.check)                           // want `reached through s.check`
 	group.Wait()
 }
