@@ -48,8 +48,8 @@ func (r *reader) changeByName(node ast.Node, t target, args [][]*Holder) {
 		if mayChangeReceiver(t.fn) {
 			r.writeAs(&Effect{Kind: Change, site: r.at(node), via: r.bodyOf(t)}, t.recv)
 		}
-	case changesReceiver(t.fn):
-		r.writeAs(&Effect{Kind: Change, site: r.at(node), object: t.recvType, memo: r.syncMapOf(node, t)}, t.recv)
+	case changesReceiver(t.fn) && !r.fillsOnce(node, t.fn):
+		r.writeAs(&Effect{Kind: Change, site: r.at(node), object: t.recvType, draws: draws(t.fn), memo: r.syncMapOf(node, t)}, t.recv)
 	}
 	if call, ok := node.(*ast.CallExpr); ok && !t.unbound {
 		for i, arg := range call.Args {
@@ -58,6 +58,12 @@ func (r *reader) changeByName(node ast.Node, t target, args [][]*Holder) {
 			}
 		}
 	}
+}
+
+// fillsOnce reports whether node is a call CompareAndSwap(nil, v), which does the job of a sync.Once.
+func (r *reader) fillsOnce(node ast.Node, fn *types.Func) bool {
+	call, ok := node.(*ast.CallExpr)
+	return ok && IsFunc(fn, "sync/atomic", "CompareAndSwap") && len(call.Args) == 2 && r.info.Types[call.Args[0]].IsNil()
 }
 
 // handOver takes unseen code to call what it is given as a parameter of type t:

@@ -144,6 +144,14 @@ func (c *contents) changesThrough(abstract *Body) bool {
 	return c.changed[abstract]
 }
 
+// hasLockedSource reports whether the contents has a source of random numbers
+// with a mutex, which makes a generator safe to share.
+func (c *contents) hasLockedSource() bool {
+	return slices.ContainsFunc(c.named, func(t *types.Named) bool {
+		return hasMethod(t, "Int63", "Uint64") && slices.ContainsFunc(model.Fields(t), func(f *types.Var) bool { return model.IsNamed(f.Type(), "sync", "Mutex") })
+	})
+}
+
 // isOpaque reports whether values of the interface t come from code without source.
 func (c *contents) isOpaque(t *types.Named) bool {
 	return len(c.builder.seen) == 0 || c.builder.isMade[t]

@@ -13,15 +13,22 @@ import (
 // These match SQL, in which … stands for text that is not constant.
 var (
 	emptiesTable = regexp.MustCompile(`(?i)^\s*(truncate|delete\s+from|drop\s+(table|schema|database))\b`)
+	picksRows    = regexp.MustCompile(`(?i)\bwhere\b`)
 	makesSchema  = regexp.MustCompile(`(?i)^\s*(create|drop)\s+(schema|database)\b[^;]*;?\s*$`)
 )
 
-// noteText notes a constant that is SQL which removes rows wholesale. It may be
+// noteText notes a constant that is SQL which removes rows. It may be
 // in a list, far from the call that runs it.
 func (r *reader) noteText(e ast.Expr) {
-	if text, ok := constantString(r.info, e); ok && r.mode&private == 0 && emptiesTable.MatchString(text) {
-		r.in.effects = append(r.in.effects, &Effect{Kind: EmptyTable, site: r.at(e)})
+	text, ok := constantString(r.info, e)
+	if !ok || r.mode&private != 0 || !emptiesTable.MatchString(text) {
+		return
 	}
+	kind := EmptyTable
+	if picksRows.MatchString(text) {
+		kind = DeleteRows
+	}
+	r.in.effects = append(r.in.effects, &Effect{Kind: kind, site: r.at(e)})
 }
 
 // modeOfSQL is private for a call whose SQL touches only what belongs to one

@@ -19,6 +19,7 @@ type Effect struct {
 	object types.Type // for a Change, the type of what is written; nil if unknown
 	whole  bool       // the Change is to the variable itself, and not to what that refers to
 	via    *Body      // for a Change that is only guessed, the interface's method
+	draws  bool       // the Change is to a random generator
 	memo   *types.Var // for a Change of a sync.Map, the variable that is the map
 }
 
@@ -46,6 +47,7 @@ const (
 	MakeTemp    // makes a temporary file or directory
 	UseDatabase // connects to a database, or uses a connection
 	EmptyTable  // has SQL that removes rows wholesale
+	DeleteRows  // has SQL that removes some rows
 	Commit      // commits a transaction
 	Vary        // reads the clock, the environment or random numbers
 

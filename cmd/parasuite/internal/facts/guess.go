@@ -39,6 +39,16 @@ func changesReceiver(method *types.Func) bool {
 	return changing.MatchString(method.Name())
 }
 
+// draws reports whether method takes a number from a random generator.
+func draws(method *types.Func) bool {
+	return strings.HasPrefix(model.PathOf(method), "math/rand") && method.Name() != "Read" && method.Name() != "Seed"
+}
+
+var noop = regexp.MustCompile(`^([Nn]o[Oo]?p|[Dd]iscard)($|[^a-z])`)
+
+// isNoop guesses whether a variable of that name holds a value that does nothing.
+func isNoop(name string) bool { return noop.MatchString(name) }
+
 // These match the full names of well-known functions that change what their
 // first argument refers to, or fill in one of type any.
 var (
@@ -50,7 +60,7 @@ var (
 // changesArgument guesses whether fn changes what its ith argument refers to.
 func changesArgument(fn *types.Func, i int) bool {
 	params := fn.Signature().Params()
-	if params.Len() == 0 || i < 0 {
+	if params.Len() == 0 || i < 0 || i == 0 && strings.Contains(model.PathOf(fn), "/mapstructure") { // Its Decode takes the input first.
 		return false
 	}
 	t := params.At(min(i, params.Len()-1)).Type()

@@ -160,7 +160,16 @@ func (r *Reach) link(from site, to *Body) {
 func (r *Reach) happens(s site) bool { return r.runs[s.in] && s.mode&once == 0 }
 
 // Effects returns what the code does to the process, to files and to databases.
-func (r *Reach) Effects() (effects []*Effect) {
+// SQL counts only if the code has a database to run it on.
+func (r *Reach) Effects() []*Effect {
+	effects := r.allEffects()
+	if slices.ContainsFunc(effects, func(e *Effect) bool { return e.Kind == UseDatabase }) {
+		return effects
+	}
+	return slices.DeleteFunc(effects, func(e *Effect) bool { return e.Kind == EmptyTable || e.Kind == DeleteRows })
+}
+
+func (r *Reach) allEffects() (effects []*Effect) {
 	for _, b := range r.running {
 		for _, e := range b.effects {
 			if r.happens(e.site) {

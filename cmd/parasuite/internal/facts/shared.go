@@ -126,7 +126,8 @@ func (t *tracker) meet(h *Holder, e *Effect) {
 		for _, v := range t.holds().functions(e.object) {
 			t.runValue(e.site, v)
 		}
-	case e.via != nil && !t.holds().changesThrough(e.via):
+	case e.via != nil && (isNoop(t.root.Name) || !t.holds().changesThrough(e.via)):
+	case e.draws && t.holds().hasLockedSource():
 	case h.role != addressRole && !t.holds().has(e.object):
 	case e.memo != nil && t.x.isMemo(e.memo):
 	default:

@@ -24,15 +24,18 @@ func (h hazard) isOnVariable() bool {
 
 // countsInTests reports whether h counts outside hooks too. A test's own
 // statements are taken to work on its own rows.
-func (h hazard) countsInTests() bool { return h.kind() != facts.Exec && h.kind() != facts.Begin }
+func (h hazard) countsInTests() bool {
+	return h.kind() != facts.Exec && h.kind() != facts.Begin && h.kind() != facts.DeleteRows
+}
 
 // disturbsTests reports whether e, an effect of the code in r, may disturb any
 // test that runs beside it or after it.
 func disturbsTests(r *facts.Reach, e *facts.Effect) bool {
 	switch e.Kind {
-	case facts.Change, facts.ChangeProcess, facts.ConfigurePackage, facts.NeedSequence, facts.MeasureProcess, facts.Listen, facts.WriteFixedFile:
+	case facts.Change, facts.ChangeProcess, facts.ConfigurePackage, facts.NeedSequence, facts.MeasureProcess, facts.Listen,
+		facts.WriteFixedFile, facts.EmptyTable, facts.DeleteRows:
 		return true
-	case facts.WriteFile, facts.EmptyTable:
+	case facts.WriteFile:
 		return r.IsNearTests(e) // Deep in the code under test, most are on paths that are not taken.
 	}
 	return false
@@ -126,5 +129,6 @@ var fixedPhrases = map[facts.Kind][2]string{
 	facts.WriteFixedFile: {"changes a file at a fixed path", "use TempDir"},
 	facts.WriteFile:      {"changes a file, but has no temporary directory of its own", "use TempDir"},
 	facts.EmptyTable:     {"empties a table, which all tests share", ownData},
+	facts.DeleteRows:     {"deletes from a table, which all tests share", ownData},
 	facts.UseDatabase:    {"uses a database, which other tests may use too", "if none does, call t.Parallel() in the entry function"},
 }
