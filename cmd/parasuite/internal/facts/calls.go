@@ -21,6 +21,7 @@ type Facts struct {
 
 	searches    map[*Goal]*search
 	assignments map[*model.Package]*assignmentIndex
+	makers      map[ast.Expr]bool    // the answers of makesNew
 	keepers     map[*model.Func]bool // the answers of keepsContext
 	recovering  map[arity]bool       // the answer of recoveringValues
 }
@@ -30,6 +31,7 @@ func New(prog *model.Program) *Facts {
 	return &Facts{
 		prog: prog, traces: map[*model.Func][]*model.Event{}, changeCache: newChangeCache(),
 		searches: map[*Goal]*search{}, assignments: map[*model.Package]*assignmentIndex{}, keepers: map[*model.Func]bool{},
+		makers: map[ast.Expr]bool{},
 	}
 }
 

@@ -48,7 +48,7 @@ func (x *Facts) keepsContext(method *types.Func) bool {
 		for param := range sig.Params().Variables() {
 			flow.vars[x.prog.Var(param)] = IsContext(param.Type())
 		}
-		x.keepers[src] = flow.through(&model.Scope{Func: src.Decl, Pkg: src.Pkg}).Holds(x.prog.Var(sig.Recv()))
+		x.keepers[src] = flow.through(&model.Scope{Func: src.Decl, Pkg: src.Pkg}).Holds(sig.Recv())
 	}
 	return x.keepers[src]
 }

@@ -16,21 +16,38 @@ func (x *Facts) FixtureFlow(events []*model.Event, scopes []*model.Scope) *Flow 
 			markFixture(flow, e)
 		}
 	}
+	flow.through(scopes...)
+	for _, e := range events {
+		if flow.InCleanup(e) {
+			flow.add(e.Var, true)
+		}
+	}
 	return flow.through(scopes...)
 }
 
+// InCleanup reports whether e is part of a cleanup: one that is given to Cleanup
+// on the spot, or that f, a result of FixtureFlow, has followed there.
+func (f *Flow) InCleanup(e *model.Event) bool {
+	stored := e.Scope.In(model.Stored)
+	return e.Scope.In(model.Cleanup) != nil || stored != nil && f.results[stored.Site]
+}
+
 // markFixture marks what the cleanup that e registers may undo: the result of
-// the call and of the helpers around it, and its receiver or its callback's variables.
+// the call and of the helpers around it, its receiver, and the functions that it
+// is given.
 func markFixture(flow *Flow, e *model.Event) {
 	flow.nodes[e.Node] = true
 	for scope := e.Scope; scope.Kind == model.Helper; scope = scope.Parent {
 		flow.nodes[scope.Site] = true
 	}
-	switch call, ok := e.Node.(*ast.CallExpr); {
-	case ok && e.Callee.Name() == "Cleanup":
-		flow.mark(e.Scope.Pkg.Info, call)
-	case ok && model.Receiver(call) != nil:
-		flow.mark(e.Scope.Pkg.Info, model.Receiver(call))
+	call, ok := e.Node.(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	if flow.alterFuncs(e.Scope.Pkg.Info, call.Args); e.Callee.Name() == "Cleanup" {
+		flow.alter(e.Scope.Pkg.Info, call)
+	} else if recv := model.Receiver(call); recv != nil {
+		flow.alter(e.Scope.Pkg.Info, recv)
 	}
 }
 

@@ -3,132 +3,115 @@ package facts
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
 // A Flow is the expressions and variables that some values may get into. It
-// takes no account of order, and treats a field as one variable across all instances.
+// takes no account of order, and treats a field as one variable across all
+// instances. So it has no use for go/ssa, whose strength is that order.
+//
+// Values flow forwards, from an expression to what it is assigned to. But once a
+// value is stored in an object, the object's older names hold it too. After
+//
+//	svc := s.shared
+//	svc.config = value
+//
+// svc is altered, and that flows backwards to s.shared.
 type Flow struct {
-	prog  *model.Program
-	fits  func(types.Type) bool  // a variable of the type could hold such a value
-	keeps func(*types.Func) bool // the method may keep one in its receiver
-	nodes map[ast.Node]bool
-	vars  map[*types.Var]bool
+	prog    *model.Program
+	fits    func(types.Type) bool  // a variable of the type could hold such a value
+	keeps   func(*types.Func) bool // the method may keep one in its receiver
+	deep    bool                   // it goes into any function that is given a value
+	nodes   map[ast.Node]bool
+	vars    map[*types.Var]bool
+	altered map[*types.Var]bool
+	results map[ast.Node]bool // the calls whose results are altered, and the altered functions
+
+	scopes []*model.Scope
+	calls  map[[2]ast.Node]bool // the Func and Site of each of scopes
 }
 
-// newFlow returns a flow that holds nothing yet.
 func (x *Facts) newFlow(fits func(types.Type) bool, keeps func(*types.Func) bool) *Flow {
-	return &Flow{x.prog, fits, keeps, map[ast.Node]bool{}, map[*types.Var]bool{}}
-}
-
-func (s *Flow) size() int { return len(s.nodes) + len(s.vars) }
-
-// through follows the values through the functions of scopes.
-func (s *Flow) through(scopes ...*model.Scope) *Flow {
-	for size := 0; size < s.size(); {
-		size = s.size()
-		for _, scope := range scopes {
-			s.enter(scope)
-			for node := range ast.Preorder(scope.Func) {
-				s.step(scope, node)
-			}
-		}
+	return &Flow{
+		prog: x.prog, fits: fits, keeps: keeps, nodes: map[ast.Node]bool{}, vars: map[*types.Var]bool{},
+		altered: map[*types.Var]bool{}, results: map[ast.Node]bool{}, calls: map[[2]ast.Node]bool{},
 	}
-	return s
 }
 
 // Holds reports whether v may hold one of the values.
-func (s *Flow) Holds(v *types.Var) bool { return s.vars[v] }
+func (f *Flow) Holds(v *types.Var) bool { return f.vars[f.prog.Var(v)] }
 
-// enter follows the values into the parameters of a helper.
-func (s *Flow) enter(scope *model.Scope) {
-	if call, ok := scope.Site.(*ast.CallExpr); ok && scope.Kind == model.Helper && s.Carries(scope.Parent.Pkg.Info, call.Args...) {
-		s.mark(scope.Pkg.Info, paramList(scope.Func))
+// Alters reports whether one of the values may be stored in what v refers to.
+func (f *Flow) Alters(v *types.Var) bool { return f.altered[f.prog.Var(v)] }
+
+// Carries reports whether code, which may be nil, uses something that may hold one
+// of the values.
+func (f *Flow) Carries(info *types.Info, code ast.Node) bool {
+	return code != nil && model.Has(code, func(node ast.Node) bool { return f.nodes[node] || f.vars[f.variable(info, node)] })
+}
+
+// FirstUse returns the first of events that uses a variable of the flow, or nil.
+func (f *Flow) FirstUse(events []*model.Event) *model.Event {
+	for _, e := range events {
+		if (e.Op == model.Read || e.Op == model.Borrow) && f.vars[e.Var] {
+			return e
+		}
+	}
+	return nil
+}
+
+// passes is like Carries, but requires that the type of e fits.
+func (f *Flow) passes(info *types.Info, e ast.Expr) bool {
+	return e != nil && info.TypeOf(e) != nil && f.fits(info.TypeOf(e)) && f.Carries(info, e)
+}
+
+// mark adds the variables that are named within a node.
+func (f *Flow) mark(info *types.Info, within ast.Node) {
+	for id := range model.All[*ast.Ident](within) {
+		f.add(f.variable(info, id), false)
 	}
 }
 
-func paramList(fn ast.Node) *ast.FieldList {
-	if lit, ok := fn.(*ast.FuncLit); ok {
-		return lit.Type.Params
-	}
-	return fn.(*ast.FuncDecl).Type.Params
-}
-
-func (s *Flow) step(scope *model.Scope, node ast.Node) {
-	info := scope.Pkg.Info
-	switch node := node.(type) {
-	case *ast.AssignStmt:
-		flowInto(s, info, node.Lhs, node.Rhs...)
-	case *ast.ValueSpec:
-		flowInto(s, info, node.Names, node.Values...)
-	case *ast.KeyValueExpr:
-		flowInto(s, info, []ast.Expr{node.Key}, node.Value)
-	case *ast.RangeStmt:
-		if node.Value != nil {
-			flowInto(s, info, []ast.Expr{node.Value}, node.X)
-		}
-	case *ast.CallExpr:
-		if fn := model.Callee(info, node); fn != nil && !model.IsAssertion(fn) && model.Receiver(node) != nil && s.Carries(info, node.Args...) && s.keeps(fn) {
-			s.mark(info, model.Receiver(node))
-		}
-	case *ast.ReturnStmt:
-		if scope.Kind == model.Helper && s.Carries(info, node.Results...) {
-			s.nodes[scope.Site] = true
-		}
-	}
-}
-
-// flowInto marks each target whose value carries, or all if they share one.
-func flowInto[E ast.Expr](s *Flow, info *types.Info, targets []E, values ...ast.Expr) {
-	for i, target := range targets {
-		if len(values) > 0 && s.Carries(info, values[min(i, len(values)-1)]) {
-			s.mark(info, target)
-		}
-	}
-}
-
-// Carries reports whether the value of one of exprs may hold one of the values.
-func (s *Flow) Carries(info *types.Info, exprs ...ast.Expr) bool {
-	return slices.ContainsFunc(exprs, func(e ast.Expr) bool {
-		for node := range ast.Preorder(e) {
-			if v := s.variable(info, node); s.nodes[node] || s.vars[v] {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// mark adds the variables that are named within a node and that fit.
-func (s *Flow) mark(info *types.Info, within ast.Node) {
+// alter adds the variables that are named within a node, and the results of the
+// calls there, together with all other names for the same objects.
+func (f *Flow) alter(info *types.Info, within ast.Node) {
 	for node := range ast.Preorder(within) {
-		if v := s.variable(info, node); v != nil && !s.isMachinery(v.Type()) && s.fits(v.Type()) {
-			s.vars[v] = true
+		f.add(f.variable(info, node), true)
+		if _, isCall := node.(*ast.CallExpr); isCall || isFuncValue(info, node) {
+			f.results[node] = true
 		}
 	}
 }
 
-func (s *Flow) variable(info *types.Info, node ast.Node) *types.Var {
-	id, _ := node.(*ast.Ident)
-	if v, ok := info.ObjectOf(id).(*types.Var); ok {
-		return s.prog.Var(v)
+func isFuncValue(info *types.Info, node ast.Node) bool {
+	switch node := node.(type) {
+	case *ast.FuncLit:
+		return true
+	case *ast.SelectorExpr:
+		return info.Selections[node] != nil && info.Selections[node].Kind() == types.MethodVal
+	}
+	return false
+}
+
+// add adds v, unless it is nil or does not fit.
+func (f *Flow) add(v *types.Var, altered bool) {
+	if v == nil || f.isMachinery(v.Type()) || !f.fits(v.Type()) {
+		return
+	}
+	if f.vars[v] = true; altered && model.IsReference(v.Type()) {
+		f.altered[v] = true
+	}
+}
+
+func (f *Flow) variable(info *types.Info, node ast.Node) *types.Var {
+	if v := Variable(info, node); v != nil {
+		return f.prog.Var(v)
 	}
 	return nil
 }
 
 // isMachinery reports whether t belongs to the test, and not to what it tests.
-func (s *Flow) isMachinery(t types.Type) bool {
-	return s.prog.SuiteOf(t) != nil || model.CoreLibrary(t) != "" || model.IsNamed(t, "testing", "T", "TB")
-}
-
-// FirstUse returns the first of events that uses a variable of the flow, or nil.
-func (s *Flow) FirstUse(events []*model.Event) *model.Event {
-	for _, e := range events {
-		if (e.Op == model.Read || e.Op == model.Borrow) && s.vars[e.Var] {
-			return e
-		}
-	}
-	return nil
+func (f *Flow) isMachinery(t types.Type) bool {
+	return f.prog.SuiteOf(t) != nil || model.CoreLibrary(t) != "" || model.IsNamed(t, "testing", "T", "TB")
 }

@@ -46,14 +46,14 @@ func (w *walker) place(e ast.Expr) value {
 	case *ast.Ident:
 		return w.ident(e)
 	case *ast.SelectorExpr:
-		return w.selector(e)
+		return w.held(e, w.selector(e))
 	case *ast.StarExpr:
 		return w.eval(e.X)
 	case *ast.TypeAssertExpr:
 		return w.eval(e.X)
 	case *ast.IndexExpr:
 		w.use(e.Index)
-		return w.part(w.place(e.X), w.info().TypeOf(e.X))
+		return w.held(e, w.part(w.place(e.X), w.info().TypeOf(e.X)))
 	case *ast.SliceExpr:
 		return w.slice(e)
 	case *ast.UnaryExpr:
@@ -107,10 +107,24 @@ func (w *walker) ident(id *ast.Ident) value {
 	if isPackageVar(v) {
 		return value{on: OnPackage, variable: w.Var(v), node: id}
 	}
-	if w.inOutside() && !v.IsField() && slices.Contains(w.suite.withBases(), w.SuiteOf(v.Type())) {
+	if w.inOutside() && !v.IsField() && w.isPartOfSuite(v.Type()) {
 		return w.self(w.scope.Instance)
 	}
 	return w.lookup(v)
+}
+
+// held returns the instance if e, a field or an element of something unknown, may
+// hold it in an entry function, as a table of suites does. Otherwise it returns v.
+func (w *walker) held(e ast.Expr, v value) value {
+	if v.on == OnNothing && w.inOutside() && w.isPartOfSuite(w.info().TypeOf(e)) {
+		return w.self(w.scope.Instance)
+	}
+	return v
+}
+
+func (w *walker) isPartOfSuite(t types.Type) bool {
+	s := w.SuiteOf(t)
+	return s != nil && slices.Contains(w.suite.withBases(), s)
 }
 
 func (w *walker) selector(e *ast.SelectorExpr) value {

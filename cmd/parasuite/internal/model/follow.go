@@ -83,7 +83,7 @@ func (u Use[N]) captures() bool { return u.Self != nil }
 
 // forget drops the literals that were passed to a call of fn that has ended.
 func (w *walker) forget(fn *Func) {
-	for _, param := range params(fn.Pkg.Info, fn.Decl) {
+	for _, param := range Params(fn.Pkg.Info, fn.Decl) {
 		if slot := w.slots[keyOf(param)]; slot != nil {
 			for _, lit := range slot.Literals {
 				delete(w.made, lit.Node)

@@ -15,7 +15,9 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 	for _, fn := range p.outside(s) {
 		w.outsideRun(fn, top)
 		split := slices.IndexFunc(w.events, func(e *Event) bool { return e.Op == Call && isLibraryFunc(e.Callee, "Run") })
-		if split < 0 {
+		if split < 0 && p.fetches(fn, s) {
+			split = 0
+		} else if split < 0 {
 			split = len(w.events)
 		}
 		before, after = append(before, w.events[:split]...), append(after, w.events[split:]...)
@@ -29,7 +31,7 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 }
 
 func (w *walker) outsideRun(fn Func, top *Instance) {
-	vars := params(fn.Pkg.Info, fn.Decl)
+	vars := Params(fn.Pkg.Info, fn.Decl)
 	args := make([]value, len(vars))
 	for i, v := range vars {
 		if IsNamed(v.Type(), "testing", "T") {
@@ -54,7 +56,7 @@ func (p *Program) outside(s *Suite) []Func {
 	}
 	for _, part := range s.withBases() {
 		for _, m := range p.Mentions(part) {
-			if v := RootVar(m.Pkg.Info, m.Expr); isIdent(m.Expr) && v != nil && v.Kind() == types.LocalVar && !p.isMethodOf(s, m) {
+			if p.isHeld(m) && !p.isMethodOf(s, m) {
 				add(m.Pkg, m.Decl())
 			}
 		}
@@ -63,6 +65,29 @@ func (p *Program) outside(s *Suite) []Func {
 		add(entry.Pkg, entry.Stack[1])
 	}
 	return funcs
+}
+
+// isHeld reports whether m is a local variable, or a field or an element of
+// something that is no suite.
+func (p *Program) isHeld(m Mention) bool {
+	switch e := m.Expr.(type) {
+	case *ast.Ident:
+		v := RootVar(m.Pkg.Info, e)
+		return v != nil && v.Kind() == types.LocalVar
+	case *ast.SelectorExpr:
+		return m.Pkg.Info.Selections[e] != nil && !p.isSuite(m.Pkg.Info.TypeOf(e.X))
+	case *ast.IndexExpr:
+		return !m.Pkg.Info.Types[e].IsType()
+	}
+	return false
+}
+
+// fetches reports whether fn takes a value of s from a field or an element. That
+// value may have been run already, unlike one that fn makes.
+func (p *Program) fetches(fn Func, s *Suite) bool {
+	return Has(fn.Decl.Body, func(e ast.Expr) bool {
+		return !isIdent(e) && slices.Contains(s.withBases(), p.SuiteOf(fn.Pkg.Info.TypeOf(e))) && p.isHeld(Mention{Expr: e, Pkg: fn.Pkg})
+	})
 }
 
 func (p *Program) isMethodOf(s *Suite, m Mention) bool {
@@ -75,7 +100,7 @@ func (p *Program) isMethodOf(s *Suite, m Mention) bool {
 func (p *Program) TraceFunc(fn *Func) []*Event {
 	w, top := p.newWalker(nil)
 	var args []value
-	for _, param := range params(fn.Pkg.Info, fn.Decl) {
+	for _, param := range Params(fn.Pkg.Info, fn.Decl) {
 		args = append(args, value{on: OnParam, variable: p.Var(param), indirect: true})
 	}
 	w.run(&Scope{Kind: Outside, Func: fn.Decl, Pkg: fn.Pkg, Instance: top}, nil, args)

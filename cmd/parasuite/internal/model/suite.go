@@ -138,7 +138,7 @@ func (p *Program) isMixin(t types.Type) bool {
 // stack, a path from the root of a file, reaches a suite. It may be nil.
 func (p *Program) Self(info *types.Info, stack []ast.Node) *types.Var {
 	for _, node := range slices.Backward(stack) {
-		for _, v := range params(info, node) {
+		for _, v := range Params(info, node) {
 			if p.SuiteOf(v.Type()) != nil {
 				return v
 			}
@@ -147,8 +147,8 @@ func (p *Program) Self(info *types.Info, stack []ast.Node) *types.Var {
 	return nil
 }
 
-// params returns the receiver and parameters of node, if it is a function.
-func params(info *types.Info, node ast.Node) []*types.Var {
+// Params returns the receiver and parameters of node, if it is a function.
+func Params(info *types.Info, node ast.Node) []*types.Var {
 	var sig *types.Signature
 	switch node := node.(type) {
 	case *ast.FuncLit:

@@ -102,7 +102,7 @@ func (w *walker) record(k *walk, list func()) {
 func (w *walker) function(env *binding, args []value) {
 	outer := w.deferred
 	w.env, w.deferred = env, nil
-	w.bindAll(params(w.info(), w.scope.Func), args)
+	w.bindAll(Params(w.info(), w.scope.Func), args)
 	w.stmt(Body(w.scope.Func))
 	for _, call := range slices.Backward(w.deferred) {
 		call()

@@ -13,13 +13,14 @@ import (
 // subtest, and would notice.
 func (p *planner) checkCleanups(l *level) *Reason {
 	sooner := slices.DeleteFunc(slices.Clone(l.body), func(e *model.Event) bool { return !cleansUpSooner(e.Scope) })
+	fixtures := p.facts.FixtureFlow(sooner, l.scopes)
 	reason := firstReason(sooner, func(e *model.Event) *Reason {
-		if e.Scope.In(model.Cleanup) != nil {
-			return p.checkCleanupOrder(e, l.teardown)
+		if fixtures.InCleanup(e) {
+			return p.checkCleanupOrder(l, e)
 		}
 		return p.checkUndone(e, l.teardown)
 	})
-	return cmp.Or(reason, p.checkFixtures(l, sooner))
+	return cmp.Or(reason, checkFixtures(l, fixtures))
 }
 
 // cleansUpSooner reports whether cleanups registered in scope would run before
@@ -31,33 +32,14 @@ func cleansUpSooner(scope *model.Scope) bool {
 
 // checkCleanupOrder finds teardown that shares a variable with e, which is part
 // of a cleanup.
-func (p *planner) checkCleanupOrder(e *model.Event, teardown []*model.Event) *Reason {
-	uses := p.facts.PackageUses(e)
-	return firstReason(teardown, func(later *model.Event) *Reason {
-		v := e.Var
-		if v == nil || later.Var != v || !isWrite(e) && !isWrite(later) && !model.IsReference(v.Type()) {
-			v = p.conflict(uses, later)
-		}
-		if v == nil {
-			return nil
-		}
-		hook := later.Scope.Body().Name
-		return because(e.Node.Pos(), "this cleanup and %s both use %s, and the cleanup would now run first; use defer, or move it into %s", hook, v.Name(), hook)
+func (p *planner) checkCleanupOrder(l *level, e *model.Event) *Reason {
+	v, hook := p.sharedWithTeardown(l, e, func(later *model.Event) bool {
+		return isWrite(e) || isWrite(later) || model.IsReference(e.Var.Type())
 	})
-}
-
-// conflict returns the first package variable that e has in common with uses,
-// a result of PackageUses, and that either changes.
-func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *types.Var) {
-	if len(uses) == 0 {
+	if v == nil {
 		return nil
 	}
-	for v, changes := range p.facts.PackageUses(e) {
-		if changed, used := uses[v]; used && (changed || changes) && (first == nil || v.Name() < first.Name()) {
-			first = v
-		}
-	}
-	return first
+	return because(e.Node.Pos(), "this cleanup and %s both use %s, and the cleanup would now run first; use defer, or move it into %[1]s", hook, v.Name())
 }
 
 // checkUndone finds teardown that may need what e has done, if that is a call
@@ -82,10 +64,9 @@ var (
 	usesDirectory = facts.FuncGoal(facts.UsesDirectory)
 )
 
-// checkFixtures finds teardown that uses something which a cleanup among events
-// may have closed or removed, as after s.db = open(s.T()).
-func (p *planner) checkFixtures(l *level, events []*model.Event) *Reason {
-	if e := p.facts.FixtureFlow(events, l.scopes).FirstUse(l.teardown); e != nil {
+// checkFixtures finds teardown that uses something which a cleanup may have closed or removed.
+func checkFixtures(l *level, fixtures *facts.Flow) *Reason {
+	if e := fixtures.FirstUse(l.teardown); e != nil {
 		return because(e.Node.Pos(), "%s may hold something that a test's cleanups would now close or remove before %s; make that in SetupTest, or use %[1]s in a cleanup",
 			e.Var.Name(), e.Scope.Body().Name)
 	}

@@ -13,13 +13,18 @@ import (
 // being the test's own, by Inherit, or by moving to G, where there is only one.
 func (p *planner) planFields(s *Suite) *Reason {
 	all, last := flows(p.events(s)), lastBelow(p.events(s))
-	s.Inherit = slices.ContainsFunc(all, func(f *flow) bool { return f.divergence() == nil && f.inherited() })
-	return firstReason(all, func(f *flow) *Reason {
-		diverges := f.divergence()
-		if diverges == nil && s.Inherit {
-			diverges = f.racesWithCopy(last)
+	diverges := map[*flow]*model.Event{}
+	for _, f := range all {
+		if diverges[f] = f.divergence(); diverges[f] == nil {
+			diverges[f] = p.outliving(s, f, all)
 		}
-		return p.planField(s, f, diverges)
+	}
+	s.Inherit = slices.ContainsFunc(all, func(f *flow) bool { return diverges[f] == nil && f.inherited() })
+	return firstReason(all, func(f *flow) *Reason {
+		if diverges[f] == nil && s.Inherit {
+			diverges[f] = f.racesWithCopy(last)
+		}
+		return p.planField(s, f, diverges[f])
 	})
 }
 
@@ -32,7 +37,7 @@ func (p *planner) inheritIsSafe(s *Suite) bool {
 
 // planField moves a field to G if there is an access that diverges without that.
 func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
-	if reused := reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carried()) {
+	if reused := p.reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carriedFrom(model.TestLevel)) {
 		return because(reused[0].Value.Pos(),
 			"this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
 	}
@@ -66,7 +71,7 @@ func (p *planner) share(f *Family, v *types.Var) *Reason {
 // checkWithinRun requires s to use field during one call of Run only, which is
 // as long as a G lasts.
 func (p *planner) checkWithinRun(s *Suite, field *types.Var) *Reason {
-	reused := len(reusedEntries(s)) > 0
+	reused := len(p.reusedEntries(s)) > 0
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		switch {
 		case !isAccess(e) || e.Var != field:

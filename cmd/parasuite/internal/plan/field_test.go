@@ -32,3 +32,44 @@ func TestFields(t *testing.T) {
 			func TestS(t *testing.T) { suite.Run(t, &S{n: 1}) }`},
 	})
 }
+
+func TestSubtestsThatStartLater(t *testing.T) {
+	const suite = counter + `
+		func (s *S) read() { s.Run("", func() { s.NotZero(s.n) }) }
+		func call(fns ...func()) { fns[0]() }
+		func (s *S) TestA() `
+	checkMoves(t, []moveCase{
+		{"deferred", "moves with Inherit", suite + `{ defer s.Run("", func() { s.NotZero(s.n) }); s.n = 1 }`},
+		{"deferred, in a helper", "moves with Inherit", suite + "{ defer s.read(); s.n = 1 }"},
+		{"deferred, after a sibling", "moves with G{n}", suite + `{ s.n = 0; defer s.read(); s.Run("", func() { s.n = 1 }) }`},
+		{"stored", "left: may run during a later subtest", suite + "{ fns := []func(){s.read}; s.n = 1; call(fns...) }"},
+	})
+}
+
+func TestPointersThatOutliveTheirTest(t *testing.T) {
+	const decls = `
+		type service struct{ n *int }
+		func (v *service) use(n *int)    { v.n = n }
+		func (v *service) look(n *int)   { fmt.Print(*n) }
+		func join(v *service, n *int)    { v.n = n }
+		var registry []*int
+		func register(n *int)            { registry = append(registry, n) }
+		type S struct { suite.Suite; n int; own, lazy, shared *service; mux *http.ServeMux }
+		func (s *S) SetupSuite() { s.shared, s.mux = new(service), http.NewServeMux() }
+		func (s *S) SetupTest()  { s.n, s.own = 0, new(service) }
+		func (s *S) TestB()      { s.n = 5; s.NotNil(s.shared) }
+		func (s *S) TestA() `
+	const kept = "moves with Inherit with G{n}"
+	checkMoves(t, []moveCase{
+		{"in the test's own object", "moves with Inherit", decls + "{ s.own.use(&s.n) }"},
+		{"only looked at", "moves with Inherit", decls + "{ s.shared.look(&s.n) }"},
+		{"in a field that is set once", "moves with Inherit with G{n, lazy}", decls + "{ if s.lazy == nil { s.lazy = &service{&s.n} } }\nfunc (s *S) TestC() { s.NotNil(s.lazy) }"},
+		{"in an inherited object", kept, decls + "{ s.shared.n = &s.n }"},
+		{"under another name", kept, decls + "{ v := s.shared; v.n = &s.n }"},
+		{"by a method", kept, decls + "{ s.shared.use(&s.n) }"},
+		{"by a function", kept, decls + "{ join(s.shared, &s.n) }"},
+		{"in a package variable", kept, decls + "{ register(&s.n) }"},
+		{"as a closure", kept, decls + `{ s.mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }) }`},
+		{"from one subtest to the next", kept, decls + `{ var p *int; s.Run("", func() { s.n = 1; p = &s.n }); s.Run("", func() { s.n = 2; s.Equal(2, *p) }) }`},
+	})
+}

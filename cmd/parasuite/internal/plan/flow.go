@@ -176,10 +176,10 @@ func (f *flow) racesWithCopy(parents map[*model.Instance]int) *model.Event {
 	return nil
 }
 
-// carried reports whether a second run of the same value might read what a test
-// of the first run wrote.
-func (f *flow) carried() bool {
-	if !slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return isWrite(e) && e.Scope.Instance.Parent != nil }) {
+// carriedFrom reports whether a second run of the same value might read what the
+// first run wrote at level or below.
+func (f *flow) carriedFrom(level model.Level) bool {
+	if !slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return isWrite(e) && !isOutside(e) && e.Scope.Instance.Level >= level }) {
 		return false
 	}
 	for read, writes := range f.reads {

@@ -11,19 +11,22 @@ import (
 type level struct {
 	body, teardown []*model.Event
 	scopes         []*model.Scope // the functions that run before them, its subtests' too
+	pointers       fieldPointers  // those of the whole suite
 }
 
 // checkLifecycle finds code that depends on one of the ways in which the
 // library orders teardown differently.
 func (p *planner) checkLifecycle(s *Suite) *Reason {
+	pointers := p.fieldPointers(s)
 	return firstReason(levels(p.events(s)), func(l *level) *Reason {
-		if len(l.teardown) == 0 {
+		if l.pointers = pointers; len(l.teardown) == 0 {
 			return nil
 		}
 		return cmp.Or(
 			firstReason(l.body, func(e *model.Event) *Reason { return p.checkSkip(s, e) }),
 			p.checkContexts(l),
 			p.checkCleanups(l),
+			p.checkResumed(l),
 			firstReason(l.teardown, p.checkInTeardown),
 		)
 	})

@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"go/ast"
+	"go/types"
+	"sync"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+)
+
+// sharedWithTeardown returns a variable that e has in common with the teardown
+// hooks of l, if the order of the two could matter, and the name of the hook.
+// Where both name the variable, matters decides that.
+func (p *planner) sharedWithTeardown(l *level, e *model.Event, matters func(*model.Event) bool) (v *types.Var, hook string) {
+	uses := p.facts.PackageUses(e)
+	for _, later := range l.teardown {
+		switch {
+		case e.Var != nil && later.Var == e.Var && matters(later):
+			v = e.Var
+		case isAccess(later) && l.pointers.lead(e, later):
+			v = later.Var
+		case isAccess(e) && l.pointers.lead(later, e):
+			v = e.Var
+		default:
+			v = p.conflict(uses, later)
+		}
+		if v != nil {
+			return v, later.Scope.Body().Name
+		}
+	}
+	return nil, ""
+}
+
+// conflict returns the first package variable that e has in common with uses,
+// a result of PackageUses, and that either changes.
+func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *types.Var) {
+	if len(uses) == 0 {
+		return nil
+	}
+	for v, changes := range p.facts.PackageUses(e) {
+		if changed, used := uses[v]; used && (changed || changes) && (first == nil || v.Name() < first.Name()) {
+			first = v
+		}
+	}
+	return first
+}
+
+// fieldPointers has, for each field, what may hold a pointer to it or a closure
+// that uses it. Each is worked out when it is first needed.
+type fieldPointers map[*types.Var]func() *facts.Flow
+
+func (p *planner) fieldPointers(s *Suite) fieldPointers {
+	pointers := fieldPointers{}
+	for _, f := range flows(p.events(s)) {
+		pointers[f.field] = sync.OnceValue(func() *facts.Flow {
+			return p.facts.PointerFlow(f.lastingNodes(model.SuiteLevel), scopesOf(p.events(s)))
+		})
+	}
+	return pointers
+}
+
+// lead reports whether e, or the function that it enters, may use the field of
+// access under another name.
+func (f fieldPointers) lead(e, access *model.Event) bool {
+	pointers := f[access.Var]()
+	if e.Op != model.Enter || e.Scope.Func == nil {
+		return e.Var != nil && e.Var != access.Var && pointers.Holds(e.Var)
+	}
+	return model.Has(e.Scope.Func, func(id *ast.Ident) bool {
+		v := facts.Variable(e.Scope.Pkg.Info, id)
+		return v != nil && !v.IsField() && v.Pos() < e.Scope.Func.Pos() && pointers.Holds(v)
+	})
+}
