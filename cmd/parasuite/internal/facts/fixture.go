@@ -11,8 +11,9 @@ import (
 // remove, as after s.db = open(s.T()), by way of the functions of scopes.
 func (x *Facts) FixtureFlow(events []*model.Event, scopes []*model.Scope) *Flow {
 	flow := x.newFlow(mayHoldFixture, func(*types.Func) bool { return true })
+	flow.wide = true
 	for _, e := range events {
-		if x.CallsT(e, Cleanup) || HandsT(e) && e.Callee.Signature().Results().Len() > 0 {
+		if x.CallsT(e, Cleanup) || HandsT(e) && mayMakeFixture(e.Callee) {
 			markFixture(flow, e)
 		}
 	}
@@ -23,6 +24,12 @@ func (x *Facts) FixtureFlow(events []*model.Event, scopes []*model.Scope) *Flow 
 		}
 	}
 	return flow.through(scopes...)
+}
+
+// mayMakeFixture reports whether fn has a result, and not just the bool of an assertion.
+func mayMakeFixture(fn *types.Func) bool {
+	results := fn.Signature().Results()
+	return results.Len() > 1 || results.Len() == 1 && !types.Identical(results.At(0).Type(), types.Typ[types.Bool])
 }
 
 // InCleanup reports whether e is part of a cleanup: one that is given to Cleanup

@@ -19,14 +19,19 @@ import (
 //
 // svc is altered, and that flows backwards to s.shared.
 type Flow struct {
-	prog    *model.Program
-	fits    func(types.Type) bool  // a variable of the type could hold such a value
-	keeps   func(*types.Func) bool // the method may keep one in its receiver
-	deep    bool                   // it goes into any function that is given a value
+	prog  *model.Program
+	fits  func(types.Type) bool  // a variable of the type could hold such a value
+	keeps func(*types.Func) bool // the method may keep one in its receiver
+	deep  bool                   // it goes into any function that is given a value
+	// wide says that the values stand for an effect, such as being closed, which
+	// extends to all that belongs with an altered object: whatever one of its fields
+	// is ever given, the other results of the call that made it, what a closure uses.
+	wide bool
+
 	nodes   map[ast.Node]bool
 	vars    map[*types.Var]bool
 	altered map[*types.Var]bool
-	results map[ast.Node]bool // the calls whose results are altered, and the altered functions
+	results map[ast.Node]bool // the calls whose results are altered, and the altered function values
 
 	scopes []*model.Scope
 	calls  map[[2]ast.Node]bool // the Func and Site of each of scopes
@@ -78,20 +83,10 @@ func (f *Flow) mark(info *types.Info, within ast.Node) {
 func (f *Flow) alter(info *types.Info, within ast.Node) {
 	for node := range ast.Preorder(within) {
 		f.add(f.variable(info, node), true)
-		if _, isCall := node.(*ast.CallExpr); isCall || isFuncValue(info, node) {
+		if _, isCall := node.(*ast.CallExpr); isCall {
 			f.results[node] = true
 		}
 	}
-}
-
-func isFuncValue(info *types.Info, node ast.Node) bool {
-	switch node := node.(type) {
-	case *ast.FuncLit:
-		return true
-	case *ast.SelectorExpr:
-		return info.Selections[node] != nil && info.Selections[node].Kind() == types.MethodVal
-	}
-	return false
 }
 
 // add adds v, unless it is nil or does not fit.

@@ -102,14 +102,18 @@ func (f *Flow) returns(scope *model.Scope, stmt *ast.ReturnStmt) {
 
 func (f *Flow) assignment(info *types.Info, node ast.Node) {
 	for target, value := range assignedBy(node) {
-		// The results of one call belong together, as a context and its cancel do.
-		if f.Carries(info, value) || f.results[value] && isTuple(info.TypeOf(value)) {
+		if f.Carries(info, value) || f.wide && f.results[value] && isTuple(info.TypeOf(value)) {
 			f.store(info, target)
 		}
-		if value != nil && f.altered[f.variable(info, lastName(target))] {
+		if v := f.variable(info, lastName(target)); value != nil && f.altered[v] && (f.wide || !v.IsField() || f.isOfSuite(info, target)) {
 			f.alterSource(info, value)
 		}
 	}
+}
+
+func (f *Flow) isOfSuite(info *types.Info, target ast.Expr) bool {
+	sel, ok := target.(*ast.SelectorExpr)
+	return ok && f.prog.SuiteOf(info.TypeOf(sel.X)) != nil
 }
 
 // store adds target, and alters whatever that is a part of.
@@ -130,16 +134,30 @@ func (f *Flow) store(info *types.Info, target ast.Expr) {
 func (f *Flow) alterSource(info *types.Info, value ast.Expr) {
 	switch value := ast.Unparen(value).(type) {
 	case *ast.CallExpr:
-		if f.results[value] = true; typeutil.Callee(info, value) == types.Universe.Lookup("append") {
-			f.alterSource(info, value.Args[0])
-			f.alterFuncs(info, value.Args[1:])
-		}
-	case *ast.CompositeLit:
-		f.alterFuncs(info, value.Elts)
-	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.TypeAssertExpr, *ast.FuncLit:
+		f.results[value] = true
+	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.TypeAssertExpr:
 		f.alter(info, value)
 	case *ast.UnaryExpr:
 		f.alterSource(info, value.X)
+	}
+	if f.wide {
+		f.alterFuncsIn(info, ast.Unparen(value))
+	}
+}
+
+// alterFuncsIn alters value if it is a function, or the functions that it lists.
+func (f *Flow) alterFuncsIn(info *types.Info, value ast.Expr) {
+	switch value := value.(type) {
+	case *ast.FuncLit, *ast.SelectorExpr:
+		f.results[value] = true
+		f.alter(info, value)
+	case *ast.CompositeLit:
+		f.alterFuncs(info, value.Elts)
+	case *ast.CallExpr:
+		if typeutil.Callee(info, value) == types.Universe.Lookup("append") {
+			f.alterSource(info, value.Args[0])
+			f.alterFuncs(info, value.Args[1:])
+		}
 	}
 }
 

@@ -31,6 +31,7 @@ func (f *Flow) ReachesPackage() bool {
 	return false
 }
 
+// mayHoldPointer leaves out errors, which lead to package variables everywhere.
 func mayHoldPointer(t types.Type) bool {
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
@@ -38,5 +39,5 @@ func mayHoldPointer(t types.Type) bool {
 	case *types.Array:
 		return mayHoldPointer(u.Elem())
 	}
-	return model.IsReference(t) && !IsError(t)
+	return model.IsReference(t) && !types.Implements(t, types.Universe.Lookup("error").Type().Underlying().(*types.Interface))
 }

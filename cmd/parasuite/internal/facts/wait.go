@@ -12,6 +12,7 @@ import (
 // variables that they use, and what the functions of scopes join with those.
 func (x *Facts) SignalFlow(events []*model.Event, scopes []*model.Scope) *Flow {
 	flow := x.newFlow(maySignal, func(*types.Func) bool { return false })
+	flow.wide = true
 	for _, e := range events {
 		flow.add(e.Var, true)
 		for v := range x.PackageUses(e) {

@@ -120,3 +120,13 @@ func (s *Scope) AfterBody() bool { return s.InTeardown() || s.In(Cleanup) != nil
 
 // InTeardown reports whether s runs on behalf of a hook that follows a body.
 func (s *Scope) InTeardown() bool { return HookNamed(s.Body().Name).Teardown }
+
+// Functions returns the scopes of the functions that events enter.
+func Functions(events []*Event) (scopes []*Scope) {
+	for _, e := range events {
+		if e.Op == Enter && e.Scope.Func != nil {
+			scopes = append(scopes, e.Scope)
+		}
+	}
+	return scopes
+}

@@ -69,6 +69,10 @@ func TestPointersThatOutliveTheirTest(t *testing.T) {
 		{"by a method", kept, decls + "{ s.shared.use(&s.n) }"},
 		{"by a function", kept, decls + "{ join(s.shared, &s.n) }"},
 		{"in a package variable", kept, decls + "{ register(&s.n) }"},
+		{"in an interface, by a deferred call", kept, decls + "{ defer func() { last = &s.n }() }\nvar last any"},
+		{"beside a package variable", "moves with Inherit", decls + "{ s.own = fresh(); s.own.use(&s.n) }\nvar none *int\nfunc fresh() *service { return &service{n: none} }"},
+		{"a closure over what no subtest changes", "moves with Inherit", decls + `{ mux := http.NewServeMux()
+			s.Run("", func() { mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }) }) }`},
 		{"as a closure", kept, decls + `{ s.mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }) }`},
 		{"from one subtest to the next", kept, decls + `{ var p *int; s.Run("", func() { s.n = 1; p = &s.n }); s.Run("", func() { s.n = 2; s.Equal(2, *p) }) }`},
 	})

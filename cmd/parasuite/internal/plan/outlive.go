@@ -15,8 +15,8 @@ import (
 // the suite's fields are in all.
 func (p *planner) outliving(s *Suite, f *flow, all []*flow) *model.Event {
 	for _, level := range []model.Level{model.SubtestLevel, model.TestLevel} {
-		i := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance.Level == level && lastingNode(e) != nil })
-		if i >= 0 && !f.isUsedByOneTest() && p.isKept(s, p.facts.PointerFlow(f.lastingNodes(level), scopesOf(p.events(s))), all, level) {
+		i := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance.Level >= level && lastingNode(e) != nil })
+		if i >= 0 && f.changesBeyond(f.accesses[i], level) && p.isKept(s, f, all, level) {
 			return f.accesses[i]
 		}
 	}
@@ -45,25 +45,53 @@ func lastingNode(e *model.Event) ast.Node {
 	return nil
 }
 
-func (f *flow) isUsedByOneTest() bool {
-	first := f.accesses[0].Scope.Instance
-	return first.Level == model.TestLevel && !slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance != first })
+// changesBeyond reports whether it could matter that first, the earliest pointer
+// or closure, stays with its instance: the field is written at level or below, or
+// further on by a test above it, and more than that one instance uses it.
+func (f *flow) changesBeyond(first *model.Event, level model.Level) bool {
+	inst := first.Scope.Instance
+	shared := inst.Level == model.SubtestLevel || slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance != inst })
+	return shared && slices.ContainsFunc(f.accesses, func(e *model.Event) bool {
+		return isWrite(e) && (e.Scope.Instance.Level >= level || e.Index > first.Index && inst.Within(e.Scope.Instance))
+	})
 }
 
-// isKept reports whether pointers, which are made at level, get into something
-// that lasts longer than an instance of that level.
-func (p *planner) isKept(s *Suite, pointers *facts.Flow, all []*flow, level model.Level) bool {
+// isKept reports whether the pointers and closures of f that are made at level or
+// below get into something that lasts longer than an instance of that level.
+func (p *planner) isKept(s *Suite, f *flow, all []*flow, level model.Level) bool {
+	pointers, makers := p.facts.PointerFlow(f.lastingNodes(level), model.Functions(p.events(s))), f.makersAt(level)
 	return pointers.ReachesPackage() ||
-		slices.ContainsFunc(all, func(f *flow) bool {
-			return pointers.Holds(f.field) && f.divergence() != nil || pointers.Alters(f.field) && f.comesFromAbove(level)
+		slices.ContainsFunc(all, func(holder *flow) bool {
+			return pointers.Holds(holder.field) && holder.divergence() != nil || pointers.Alters(holder.field) && holder.comesFromAbove(makers, level)
 		}) ||
 		level == model.SubtestLevel && slices.ContainsFunc(p.events(s), func(e *model.Event) bool { return leavesSubtest(e, pointers) })
 }
 
-// comesFromAbove reports whether an instance of level may read a value that it has not set.
-func (f *flow) comesFromAbove(level model.Level) bool {
+// makersAt returns the instances of level within which a pointer or closure is made.
+func (f *flow) makersAt(level model.Level) map[*model.Instance]bool {
+	makers := map[*model.Instance]bool{}
+	for _, e := range f.accesses {
+		if lastingNode(e) != nil {
+			makers[atLevel(e.Scope.Instance, level)] = true
+		}
+	}
+	return makers
+}
+
+// atLevel returns the nearest of inst and its ancestors that is no deeper than level.
+func atLevel(inst *model.Instance, level model.Level) *model.Instance {
+	for inst.Level > level {
+		inst = inst.Parent
+	}
+	return inst
+}
+
+// comesFromAbove reports whether one of the instances of level, or a subtest of
+// it, may read a value that was set above it.
+func (f *flow) comesFromAbove(instances map[*model.Instance]bool, level model.Level) bool {
 	for read, writes := range f.reads {
-		if read.Scope.Instance.Level == level && (len(writes) == 0 || writes[len(writes)-1].Scope.Instance != read.Scope.Instance) {
+		inst := atLevel(read.Scope.Instance, level)
+		if inst.Level == level && instances[inst] && (len(writes) == 0 || !writes[len(writes)-1].Scope.Instance.Within(inst)) {
 			return true
 		}
 	}
@@ -77,14 +105,4 @@ func leavesSubtest(e *model.Event, pointers *facts.Flow) bool {
 		v := facts.Variable(e.Scope.Pkg.Info, id)
 		return v != nil && v.Kind() == types.LocalVar && v.Pos() < e.Node.Pos() && pointers.Holds(v)
 	})
-}
-
-// scopesOf returns the scopes of the functions that events enter.
-func scopesOf(events []*model.Event) (scopes []*model.Scope) {
-	for _, e := range events {
-		if e.Op == model.Enter && e.Scope.Func != nil {
-			scopes = append(scopes, e.Scope)
-		}
-	}
-	return scopes
 }

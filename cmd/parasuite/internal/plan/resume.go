@@ -31,7 +31,7 @@ func (p *planner) checkResumed(l *level) *Reason {
 
 func (p *planner) checkWaits(l *level, paused []*model.Event, deep bool) *Reason {
 	signals := p.facts.SignalFlow(l.teardown, l.scopes)
-	return firstReason(scopesOf(paused), func(scope *model.Scope) *Reason {
+	return firstReason(model.Functions(paused), func(scope *model.Scope) *Reason {
 		if wait := p.facts.FirstWait(signals, scope, deep); wait != nil {
 			return becauseResumed(wait, "may wait here for", l.teardown[0].Scope.Body().Name)
 		}

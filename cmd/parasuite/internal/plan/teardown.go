@@ -54,7 +54,7 @@ func (p *planner) fieldPointers(s *Suite) fieldPointers {
 	pointers := fieldPointers{}
 	for _, f := range flows(p.events(s)) {
 		pointers[f.field] = sync.OnceValue(func() *facts.Flow {
-			return p.facts.PointerFlow(f.lastingNodes(model.SuiteLevel), scopesOf(p.events(s)))
+			return p.facts.PointerFlow(f.lastingNodes(model.SuiteLevel), model.Functions(p.events(s)))
 		})
 	}
 	return pointers

@@ -2,7 +2,8 @@
 // the real testify and library, whose types it loads once.
 //
 // A snippet is a list of declarations. It needs no package clause and no
-// imports: it may name the packages in [importable], and suite.
+// imports: it may name the packages in [importable], and suite. A function
+// without a body stands for one of another module.
 package source
 
 import (
@@ -85,7 +86,7 @@ func (d *dependencies) check(content []byte) (*model.Package, error) {
 		return nil, err
 	}
 	cfg := types.Config{Importer: d, Error: func(problem error) {
-		if !strings.HasSuffix(problem.Error(), "imported and not used") {
+		if text := problem.Error(); !strings.HasSuffix(text, "imported and not used") && !strings.HasSuffix(text, "missing function body") {
 			err = errors.Join(err, problem)
 		}
 	}}
