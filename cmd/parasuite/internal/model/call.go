@@ -125,6 +125,7 @@ func (w *walker) arguments(call *ast.CallExpr, fn callee, args []value) {
 func (w *walker) hand(to ast.Node, fn *types.Func, arg ast.Expr, v value) {
 	if v.on == OnSuite {
 		w.emit(Escape, arg, v).Callee = fn
+		w.asDouble(to, arg, v)
 	} else if v.on != OnNothing {
 		e := w.emit(Hand, to, v)
 		e.Callee, e.Value = fn, arg
