@@ -12,6 +12,9 @@ import (
 // planEntries allows for Run's returning before the suite is torn down.
 func (p *planner) planEntries(s *Suite) *Reason {
 	return firstReason(s.Entries, func(e *model.Entry) *Reason {
+		if !model.IsReference(e.Pkg.Info.TypeOf(e.Value)) {
+			return because(e.Value.Pos(), "the library's Run takes a pointer to the suite; pass one")
+		}
 		if hook := p.has(s, "TearDownSuite", "HandleStats"); hook != "" {
 			if reason := p.planEntry(s, e, hook); reason != nil {
 				return reason

@@ -44,6 +44,9 @@ func TestEntry(t *testing.T) {
 			func TestS(t *testing.T) { suite.Run(t, new(S)); t.Log() }`},
 		{"in a loop", "left: the test goes on here", tornDown + `
 			func TestS(t *testing.T) { for range 2 { suite.Run(t, new(S)) } }`},
+		{"not a pointer", "left: takes a pointer", `
+			type S struct{ *suite.Suite }
+			func TestS(t *testing.T) { suite.Run(t, S{new(suite.Suite)}) }`},
 		{"with no teardown to wait for", "moves", bareS + `
 			func TestS(t *testing.T) { suite.Run(t, new(S)); t.Log() }`},
 	})
