@@ -21,6 +21,10 @@ type change struct{ before, after []byte }
 func compilingChanges(ws *load.Workspace, families []*plan.Family) (map[string]change, error) {
 	for {
 		files, contents := rewrite.Files(ws, families), map[string][]byte{}
+		if rewrite.LeaveLinked(ws, files) {
+			plan.Settle(families)
+			continue
+		}
 		for name, file := range files {
 			contents[name] = file.Edited()
 		}
