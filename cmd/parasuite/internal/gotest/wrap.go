@@ -27,12 +27,6 @@ const (
 	Built   Mode = "-parasuite.build"  // it is built, and not run
 )
 
-// A Sample is the CPU time that the test binary had used by some moment.
-type Sample struct {
-	Time time.Time
-	CPU  time.Duration
-}
-
 const (
 	samplesFile = "samples.json"
 	sampleEvery = 50 * time.Millisecond // five of the kernel's ticks
@@ -104,7 +98,7 @@ func runSampled(file string, args []string) error {
 		return err
 	}
 	samples := json.NewEncoder(out)
-	return follow(cmd, func(cpu time.Duration) { _ = samples.Encode(Sample{time.Now(), cpu}) })
+	return follow(cmd, func(cpu time.Duration) { _ = samples.Encode(Sample{time.Now(), cpu, idleSoFar()}) })
 }
 
 // follow waits for cmd, and meanwhile records its CPU time.
@@ -126,20 +120,6 @@ func follow(cmd *exec.Cmd, record func(time.Duration)) error {
 			return err
 		}
 	}
-}
-
-// cpuSoFar reads the CPU time of a process, and of the children that it has
-// waited for. Only Linux has the file.
-func cpuSoFar(pid int) (time.Duration, bool) {
-	const (
-		tick  = 10 * time.Millisecond // USER_HZ is 100 wherever Go runs
-		utime = 11                    // its place after the name; stime, cutime and cstime follow
-	)
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	var t [4]time.Duration
-	_, err := fmt.Sscan(strings.Join(fields[min(utime, len(fields)):], " "), &t[0], &t[1], &t[2], &t[3])
-	return (t[0] + t[1] + t[2] + t[3]) * tick, err == nil
 }
 
 // ReadLines reads a file that has a JSON value on each line. The process that

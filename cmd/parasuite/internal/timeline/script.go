@@ -1,0 +1,193 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
+)
+
+// A script writes the steps of one test, from its start to its end.
+type script struct {
+	*Test
+	now   time.Time
+	phase Phase       // of work that no span covers
+	spans []Span      // those that say what work is
+	cuts  []time.Time // where those start and end, from now on
+	marks []Step      // the acquiring and releasing that is yet to be written
+}
+
+func newScript(t *Test, spans []Span) *script {
+	s := &script{Test: t, now: t.Start, phase: Body}
+	for _, span := range spans {
+		start, end := time.Unix(0, span.Start), time.Unix(0, span.End)
+		if span.Phase == "hold" {
+			s.marks = append(s.marks, Step{Op: Acquire, Start: start, Name: span.Name, Size: span.Size}, Step{Op: Release, Start: end, Name: span.Name})
+		} else if _, ok := phases[span.Phase]; ok {
+			s.spans, s.cuts = append(s.spans, span), append(s.cuts, start, end)
+		}
+	}
+	for _, mark := range s.marks {
+		s.cuts = append(s.cuts, mark.Start)
+	}
+	slices.SortFunc(s.cuts, time.Time.Compare)
+	slices.SortStableFunc(s.marks, func(a, b Step) int { return a.Start.Compare(b.Start) })
+	return s
+}
+
+// phases says what the library's spans are, by their own name for it.
+var phases = map[string]Step{
+	"setup": {Phase: Setup}, "body": {Phase: Body}, "teardown": {Phase: Teardown},
+	"fixture": {Phase: Waiting}, "limit": {Op: Queue, Phase: Waiting},
+}
+
+func (s *script) write() {
+	children := s.Children
+	if s.Parallel() {
+		children = s.pause(children)
+	}
+	// Examples and fuzz tests come after the last parallel test.
+	late := slices.IndexFunc(children, func(c *Test) bool { return s.Parent == nil && !strings.HasPrefix(c.Name, "Test") })
+	if late < 0 {
+		late = len(children)
+	}
+	s.run(children[:late])
+	end := s.join()
+	s.run(children[late:])
+	s.work(end)
+	for _, mark := range s.marks {
+		s.add(mark, s.now)
+	}
+}
+
+// pause writes the steps up to the end of the pause, and returns the children
+// that come after it.
+func (s *script) pause(children []*Test) []*Test {
+	// No limit is held across a pause. It can look so, because go test notes the
+	// time of an event a little after the library does.
+	marks := s.marks
+	s.marks = nil
+	early, _ := slices.BinarySearchFunc(children, s.Pause, func(c *Test, at time.Time) int { return c.Start.Compare(at) })
+	s.run(children[:early])
+	s.work(s.Pause)
+	resume := s.Resume
+	if resume.IsZero() {
+		resume = s.End
+	}
+	s.add(Step{Op: Pause, Phase: Waiting}, resume)
+	s.marks = marks
+	return children[early:]
+}
+
+func (s *script) run(children []*Test) {
+	for _, c := range children {
+		overlaps := c.Start.Before(s.now)
+		s.Concurrent = s.Concurrent || overlaps
+		s.work(c.Start)
+		switch {
+		case c.Parallel():
+			s.add(Step{Op: Run, Phase: Subtests, Child: c}, c.Pause)
+		case overlaps:
+			s.work(c.End)
+		default:
+			s.add(Step{Op: Run, Phase: Subtests, Child: c}, c.End)
+		}
+	}
+}
+
+// join writes the end of the body and the wait for parallel children, and
+// returns the time at which the test's work ends.
+//
+// No event marks the end of a body, or of cleanups: the first child to resume
+// may have waited for a slot, and so may a sequential test before its verdict.
+// But Elapsed covers the body and the cleanups, and neither of those waits.
+func (s *script) join() time.Time {
+	first, last, ok := s.parallelChildren()
+	if !ok {
+		s.work(s.teardownStart())
+		s.add(Step{Op: Join, Phase: Subtests}, s.now) // for a replay in which there are some
+		s.phase = Teardown
+		return s.End
+	}
+	rest, cleanups := s.Elapsed-s.Active(), s.End.Sub(last)
+	if s.Parent == nil || s.Result == gotest.Unfinished {
+		rest = first.Sub(s.now) + cleanups
+	}
+	if !s.Parallel() {
+		cleanups = min(cleanups, max(rest, 0))
+	}
+	s.work(s.now.Add(min(rest-cleanups, first.Sub(s.now))))
+	s.add(Step{Op: Join, Phase: Subtests}, last)
+	s.phase = Teardown
+	return last.Add(cleanups)
+}
+
+// teardownStart returns when the library began to tear the test down, or else its end.
+func (s *script) teardownStart() time.Time {
+	start := s.End
+	for _, span := range s.spans {
+		if at := time.Unix(0, span.Start); phases[span.Phase].Phase == Teardown && at.Before(start) {
+			start = at
+		}
+	}
+	return start
+}
+
+// parallelChildren returns when the first of them resumed, and the last ended.
+func (s *script) parallelChildren() (first, last time.Time, ok bool) {
+	for _, c := range s.Children {
+		if c.Resume.IsZero() {
+			continue
+		}
+		if !ok || c.Resume.Before(first) {
+			first, ok = c.Resume, true
+		}
+		if c.End.After(last) {
+			last = c.End
+		}
+	}
+	return first, last, ok
+}
+
+// work writes steps from now until a time, one for each phase.
+func (s *script) work(until time.Time) {
+	for s.mark(); s.now.Before(until); s.mark() {
+		for len(s.cuts) > 0 && !s.cuts[0].After(s.now) {
+			s.cuts = s.cuts[1:]
+		}
+		end := until
+		if len(s.cuts) > 0 && s.cuts[0].Before(until) {
+			end = s.cuts[0]
+		}
+		s.add(s.doing(), end)
+	}
+}
+
+func (s *script) mark() {
+	for ; len(s.marks) > 0 && !s.marks[0].Start.After(s.now); s.marks = s.marks[1:] {
+		s.add(s.marks[0], s.now)
+	}
+}
+
+// doing returns a step for the innermost span that covers the present.
+func (s *script) doing() Step {
+	step, now, latest := Step{Phase: s.phase}, s.now.UnixNano(), int64(0)
+	for _, span := range s.spans {
+		if latest < span.Start && span.Start <= now && now < span.End {
+			step, latest = phases[span.Phase], span.Start
+			step.Name = span.Name
+		}
+	}
+	return step
+}
+
+// add appends a step that lasts from now until end, if that is later.
+func (s *script) add(step Step, end time.Time) {
+	step.Start = s.now
+	if end.After(s.now) {
+		s.now = end
+	}
+	step.End = s.now
+	s.Steps = append(s.Steps, step)
+}
