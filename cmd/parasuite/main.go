@@ -1,14 +1,17 @@
-// Parasuite finds what makes a test suite unsafe to run in parallel, and moves
-// testify's suites to github.com/parasuite/parasuite/suite.
+// Parasuite finds what makes a test suite unsafe to run in parallel, moves
+// testify's suites to github.com/parasuite/parasuite/suite, and shows where
+// the time of a test run goes.
 //
 // Usage:
 //
 //	parasuite vet [-fix] [-json] [-tags list] [packages]
 //	parasuite migrate [-parallel] [-diff] [-tags list] [packages]
 //	parasuite migrate -verify [flags] [packages] [-- flags for go test]
+//	parasuite profile [-html file] [packages] [-- flags for go test]
 //
-// The exit status is 0 if there is nothing to report, 1 if there are findings
-// or suites were left, and 2 for bad usage or packages that do not load.
+// The exit status is 0 if there is nothing to report, 1 if vet has findings,
+// suites were left or profiled tests failed, and 2 for bad usage or packages that
+// do not load.
 package main
 
 import (
@@ -17,6 +20,7 @@ import (
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/migrate"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/profile"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/vet"
 )
 
@@ -27,6 +31,7 @@ usage: parasuite <command> [flags] [packages]
 The commands are:
 
 	migrate  move testify suites to parasuite
+	profile  show where the time of a test run goes
 	vet      report what makes a suite unsafe in parallel
 
 Run "parasuite <command> -h" for a command's flags.
@@ -34,6 +39,7 @@ Run "parasuite <command> -h" for a command's flags.
 
 var commands = map[string]func(args []string) int{
 	"migrate": migrate.Main,
+	"profile": profile.Main,
 	"vet":     vet.Main,
 }
 

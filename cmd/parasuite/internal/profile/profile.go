@@ -1,0 +1,145 @@
+// Package profile is the profile subcommand.
+package profile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/progress"
+)
+
+const usage = `usage: parasuite profile [-html file] [packages] [-- flags for go test]
+
+Profile runs the tests, uncached and one package at a time, and says where the
+time goes and what would shorten it.
+
+The exit status is 0 if all tests passed, 1 if some failed or did not get to
+run, and 2 for bad usage.
+
+`
+
+type command struct {
+	html     string
+	patterns []string
+	flags    gotest.Flags
+	machine
+}
+
+// A machine is what the tests have to run on.
+type machine struct{ Cores, Slots int }
+
+// Main runs the subcommand with the arguments that follow its name, and
+// returns the exit status.
+func Main(args []string) int {
+	cmd, err := parse(args)
+	if errors.Is(err, flag.ErrHelp) {
+		return 0
+	} else if err != nil {
+		return 2
+	}
+	passed, err := cmd.run()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "parasuite profile:", err)
+		return 2
+	} else if !passed {
+		return 1
+	}
+	return 0
+}
+
+// parse reads the arguments, and prints what is wrong with them.
+func parse(args []string) (*command, error) {
+	cmd, flags := &command{}, flag.NewFlagSet("profile", flag.ContinueOnError)
+	flags.StringVar(&cmd.html, "html", "", "also write a timeline of the tests to `file`")
+	flags.Usage = func() {
+		fmt.Fprint(os.Stderr, usage)
+		flags.PrintDefaults()
+	}
+	args, cmd.flags = gotest.Split(args)
+	err := flags.Parse(args)
+	cmd.patterns = flags.Args()
+	return cmd, err
+}
+
+// prepare checks the arguments, and completes the flags for go test.
+func (c *command) prepare() (err error) {
+	if i := slices.IndexFunc(c.patterns, func(p string) bool { return strings.HasPrefix(p, "-") }); i >= 0 {
+		return fmt.Errorf("profile's flags go before the packages, and those for go test after --: %s", c.patterns[i])
+	}
+	if strings.HasSuffix(c.html, "...") || strings.HasSuffix(c.html, ".go") {
+		return fmt.Errorf("-html needs the name of a file to write, such as profile.html, not %s", c.html)
+	}
+	if err := c.flags.Check(); err != nil {
+		return err
+	}
+	if c.flags, err = c.flags.Complete("parallel", "exec", "cpu"); err != nil {
+		return err
+	}
+	if count, ok := c.flags.Lookup("count"); ok && count != "1" || c.flags.Has("cpu") {
+		return errors.New("a profile is of one run, so leave out -count and -cpu; GOMAXPROCS sets the number of cores")
+	}
+	c.flags, c.Cores = c.flags.With("count", "1"), runtime.GOMAXPROCS(0)
+	c.Slots, err = c.flags.Slots(c.Cores)
+	return err
+}
+
+func (c *command) run() (passed bool, err error) {
+	if err := c.prepare(); err != nil {
+		return false, err
+	}
+	targets, err := list(c.patterns, c.flags)
+	if err != nil {
+		return false, err
+	}
+	var page *os.File
+	if c.html != "" {
+		// A name that cannot be written should not show only after minutes of tests.
+		if page, err = os.Create(c.html); err != nil {
+			return false, err
+		}
+	}
+	r, err := c.measure(targets)
+	if err = cmp.Or(err, r.print(os.Stdout)); page != nil {
+		err = cmp.Or(err, r.writePage(page), page.Close())
+	}
+	return r.passed(), err
+}
+
+// measure runs the packages until they are done, or an interrupt or an error comes.
+func (c *command) measure(targets []target) (*report, error) {
+	ctx, stop := gotest.NotifyContext()
+	defer stop()
+	status := progress.New(os.Stderr)
+	defer status.Clear()
+	r := &report{Unstarted: len(targets)}
+	for i, t := range targets {
+		label := fmt.Sprintf("package %d of %d", i+1, len(targets))
+		p, err := c.profile(ctx, t, gotest.Show(status, label))
+		if err != nil {
+			return r, err
+		}
+		if r.add(p); ctx.Err() != nil {
+			break
+		}
+	}
+	return r, nil
+}
+
+func (c *command) profile(ctx context.Context, t target, show func(gotest.Event)) (*pkg, error) {
+	run, spans, err := record(ctx, gotest.Command{Package: t.ImportPath, Flags: c.flags, Progress: show})
+	if err != nil {
+		return nil, err
+	}
+	if complaint := run.BadFlag(); complaint != "" {
+		return nil, fmt.Errorf("%s: %s", t.ImportPath, complaint)
+	}
+	return newPkg(t, run, spans, c.machine), nil
+}
