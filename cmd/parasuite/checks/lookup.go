@@ -100,8 +100,7 @@ func (p *pass) instanceOf(node ast.Node) ast.Expr {
 // hasLibraryMethod reports whether the named method of t is the library's or
 // testing.T's, and not one that a suite declares or embeds beside it.
 func (p *pass) hasLibraryMethod(t types.Type, name string) bool {
-	obj, _, _ := types.LookupFieldOrMethod(t, true, p.Pkg, name)
-	return model.IsLibrary(obj)
+	return model.IsLibrary(p.prog.Member(t, p.Pkg, name))
 }
 
 // calls reports whether node is a call of a function with one of the full names.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -19,7 +20,7 @@ Options.Inherit, the maps and pointers that they inherit.`, checkSharedWrite)
 func checkSharedWrite(p *pass, r *model.Run) {
 	set := setFields(r)
 	for _, e := range unguarded(r) {
-		if e.Op != model.Write && e.Op != model.Update && e.Op != model.Mutate || isSelective(e) {
+		if !facts.Assigns(e) || isSelective(e) {
 			continue
 		}
 		if t := e.ParallelBelow(ownerOf(r, e, set)); t != nil {

@@ -34,7 +34,6 @@ const (
 	OnField                    // a field of Instance
 	OnGlobals                  // a field of G; all of G if Var is nil
 	OnPackage                  // a package variable
-	OnParam                    // a receiver or parameter; only in [Program.TraceFunc]
 	OnSuite                    // Instance itself: a method of the library, such as T or Parallel
 	OnAssertions               // Instance's assertions: s.Equal, s.Require().Equal
 	OnT                        // Instance's T
@@ -48,7 +47,6 @@ type Event struct {
 	Var    *types.Var  // for OnField, OnGlobals and OnPackage
 	Callee *types.Func // the function called or handed something, or the method that borrows; may be nil
 	Node   ast.Node    // the expression; for Call, Follow and Hand, the call or what stands for it
-	From   *types.Var  // for Write, the variable through which Value was reached, if any
 	Value  ast.Expr    // for Write, what is assigned, if it is one expression; for Hand, the argument
 
 	// Instance is the instance that the event goes through, if any. It differs
@@ -64,7 +62,6 @@ type Event struct {
 	Scope    *Scope
 	Block    *Block
 	Locked   bool // a mutex is held, or a sync.Once is running
-	Once     bool // a sync.Once is running
 	Parallel bool // by now the test, or a subtest around the event, is parallel
 	Repeated bool // it belongs to the summary of a helper that has been listed in full before
 }

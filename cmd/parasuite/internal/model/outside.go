@@ -42,7 +42,7 @@ func (w *walker) outsideRun(fn Func, top *Instance) {
 }
 
 // inOutside reports whether the walk is in an entry function or a constructor.
-func (w *walker) inOutside() bool { return w.suite != nil && w.scope.Body().Kind == Outside }
+func (w *walker) inOutside() bool { return w.scope.Body().Kind == Outside }
 
 // outside returns the functions that run s, or that have a variable of it or
 // of a base without being given one.
@@ -93,16 +93,4 @@ func (p *Program) fetches(fn Func, s *Suite) bool {
 func (p *Program) isMethodOf(s *Suite, m Mention) bool {
 	self := p.Self(m.Pkg.Info, m.Stack)
 	return self != nil && slices.Contains(s.withBases(), p.SuiteOf(self.Type()))
-}
-
-// TraceFunc lists what fn itself does, with no suite in view. No call of
-// another declared function is followed.
-func (p *Program) TraceFunc(fn *Func) []*Event {
-	w, top := p.newWalker(nil)
-	var args []value
-	for _, param := range Params(fn.Pkg.Info, fn.Decl) {
-		args = append(args, value{on: OnParam, variable: p.Var(param), indirect: true})
-	}
-	w.run(&Scope{Kind: Outside, Func: fn.Decl, Pkg: fn.Pkg, Instance: top}, nil, args)
-	return w.events
 }

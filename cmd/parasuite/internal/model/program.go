@@ -43,7 +43,8 @@ type Program struct {
 	slots    map[key]*Slot
 	filled   map[*ast.FuncLit]*Slot
 	mixins   map[*types.Named]bool // the answers of isMixin
-	mentions *mentions             // built on first use
+	members  map[member]types.Object
+	mentions *mentions // built on first use
 }
 
 // A key identifies a declaration. Objects cannot: a package is checked once
@@ -65,6 +66,7 @@ func New(pkgs ...*Package) *Program {
 		suites:   map[key]*Suite{},
 		slots:    map[key]*Slot{},
 		mixins:   map[*types.Named]bool{},
+		members:  map[member]types.Object{},
 		filled:   map[*ast.FuncLit]*Slot{},
 	}
 	for _, index := range []func(*Package, *ast.File){p.indexDecls, p.indexEntries, p.indexSlots} {
@@ -129,4 +131,23 @@ func (p *Program) Var(v *types.Var) *types.Var {
 		p.vars[keyOf(v)] = v
 	}
 	return p.vars[keyOf(v)]
+}
+
+// Member returns the field or method that a variable of type t selects by name in
+// pkg, or nil. It remembers the answer for a named type, since go/types goes
+// through all of a type's methods each time, and a suite may have thousands.
+func (p *Program) Member(t types.Type, pkg *types.Package, name string) types.Object {
+	key := member{Named(t), pkg, name}
+	obj, known := p.members[key]
+	if !known || key.owner == nil {
+		obj, _, _ = types.LookupFieldOrMethod(t, true, pkg, name)
+		p.members[key] = obj
+	}
+	return obj
+}
+
+type member struct {
+	owner *types.Named
+	pkg   *types.Package
+	name  string
 }

@@ -171,7 +171,7 @@ func (w *walker) assign(lhs, rhs ast.Expr, v value) {
 	}
 	w.release(rhs, v)
 	if e := w.write(lhs, w.place(lhs)); e != nil {
-		e.Value, e.From = rhs, v.variable
+		e.Value = rhs
 	}
 }
 

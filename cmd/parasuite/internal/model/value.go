@@ -20,7 +20,7 @@ type value struct {
 }
 
 // isPlace reports whether v is a variable, or is reached through one.
-func (v value) isPlace() bool { return OnField <= v.on && v.on <= OnParam }
+func (v value) isPlace() bool { return OnField <= v.on && v.on <= OnPackage }
 
 // isTest reports whether a function that is given v can act for the test.
 func (v value) isTest() bool {

@@ -45,7 +45,7 @@ func (w *walker) emit(op Op, node ast.Node, v value) *Event {
 	e := &Event{
 		Op: op, On: v.on, Var: v.variable, Node: node,
 		Instance: v.instance, ViaParent: v.viaParent,
-		Scope: w.scope, Block: w.block, Locked: w.locks > 0 || w.once, Once: w.once, Parallel: w.parallel,
+		Scope: w.scope, Block: w.block, Locked: w.locks > 0 || w.once, Parallel: w.parallel,
 	}
 	w.events = append(w.events, e)
 	return e

@@ -15,6 +15,9 @@ func (p *planner) planFields(s *Suite) *Reason {
 	all, last := flows(p.events(s)), lastBelow(p.events(s))
 	diverges := map[*flow]*model.Event{}
 	for _, f := range all {
+		p.advanceResets(s, f)
+	}
+	for _, f := range all {
 		if diverges[f] = f.divergence(); diverges[f] == nil {
 			diverges[f] = p.outliving(s, f, all)
 		}
