@@ -147,7 +147,7 @@ func (r *reader) function(decl *ast.FuncDecl) {
 			r.flow(r.Variable(param), r.argument(r.in, i))
 		}
 	}
-	if recv := sig.Recv(); recv != nil && isMock(recv.Type()) {
+	if recv := sig.Recv(); recv != nil && !r.isSuite(recv.Type()) && isMock(recv.Type()) {
 		r.write(decl.Name, recv.Type(), r.argument(r.in, 0))
 	}
 	r.code(decl.Body, sig)

@@ -81,7 +81,7 @@ func (r *reader) arguments(call *ast.CallExpr, fn *types.Func) [][]*Holder {
 	args := make([][]*Holder, sig.Params().Len())
 	for i, arg := range call.Args {
 		var from []*Holder
-		r.with(r.ifFunction(arg)&r.modeOfCallback(fn, i), func() { from = r.value(arg) })
+		r.with(r.modeOfCallback(fn, i, arg), func() { from = r.value(arg) })
 		switch last := len(args) - 1; {
 		case hasKind[*types.Tuple](r.info.TypeOf(arg)):
 			return slices.Repeat([][]*Holder{from}, len(args))
@@ -106,10 +106,10 @@ func recvOf(fn *types.Func) types.Type {
 	return types.Typ[types.Invalid]
 }
 
-// modeOfCallback says when fn, which may be nil, calls its ith argument.
-func (r *reader) modeOfCallback(fn *types.Func, i int) mode {
+// modeOfCallback says when fn, which may be nil, calls arg, its ith argument.
+func (r *reader) modeOfCallback(fn *types.Func, i int, arg ast.Expr) mode {
 	switch b := r.Body(fn); {
-	case fn == nil:
+	case fn == nil || !hasKind[*types.Signature](r.info.TypeOf(arg)):
 		return 0
 	case IsFunc(fn, "sync", "Do", "OnceFunc", "OnceValue", "OnceValues"):
 		return once

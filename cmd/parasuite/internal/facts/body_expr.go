@@ -84,7 +84,7 @@ func (r *reader) ident(e ast.Expr, id *ast.Ident) spot {
 func (r *reader) global(e ast.Expr, h *Holder) spot {
 	r.use(e, h)
 	p := spot{holder: h, within: []*Holder{r.address(h)}}
-	if !isStream(h.variable) {
+	if !isStream(h.variable) && !describesMessages(h.Name) {
 		p.value = []*Holder{h}
 	}
 	return p
@@ -198,14 +198,14 @@ func (r *reader) composite(lit *ast.CompositeLit) {
 	if ptr, ok := underlying[*types.Pointer](t); ok {
 		t = ptr.Elem() // An element whose & is left out.
 	}
-	var m mode
-	if named := model.Named(t); named != nil && !r.isLoaded(named.Obj()) {
-		m = kept
-	}
-	fields := model.Fields(t)
+	fields, unseen := model.Fields(t), model.Named(t) != nil && !r.isLoaded(model.Named(t).Obj())
 	for i, elt := range lit.Elts {
 		to, value := r.filledBy(t, fields, i, elt)
-		r.with(m&r.ifFunction(value), func() { r.flow(to, r.value(value)...) })
+		var m mode
+		if unseen && hasKind[*types.Signature](r.info.TypeOf(value)) {
+			m = kept
+		}
+		r.with(m, func() { r.flow(to, r.value(value)...) })
 	}
 }
 
@@ -225,14 +225,6 @@ func (r *reader) filledBy(t types.Type, fields []*types.Var, i int, elt ast.Expr
 	}
 	r.use(elt, r.Variable(field))
 	return r.Variable(field), elt
-}
-
-// ifFunction returns a mask that lets a mode through only if e is a function.
-func (r *reader) ifFunction(e ast.Expr) mode {
-	if hasKind[*types.Signature](r.info.TypeOf(e)) {
-		return ^0
-	}
-	return 0
 }
 
 // literal summarises a function literal. It counts as called by the code around it.

@@ -49,8 +49,29 @@ func (x *Facts) buildersOf(h *Holder) []*Body {
 	g := x.global(h)
 	if g.builders == nil && g.initializer != nil {
 		g.builders = append(slices.Clone(g.setters), g.initializer)
+		for _, setter := range g.setters {
+			g.builders = append(g.builders, x.initsCalling(setter)...)
+		}
 	}
 	return g.builders
+}
+
+// initsCalling returns the functions init that call b, as a plugin's calls Register.
+func (x *Facts) initsCalling(b *Body) (inits []*Body) {
+	if b.fn == nil {
+		return nil
+	}
+	for _, ref := range x.prog.References(x.prog.Func(b.fn)) {
+		if isInit(ref.Decl()) {
+			inits = append(inits, x.declared(ref.Pkg, ref.Decl().(*ast.FuncDecl)))
+		}
+	}
+	return inits
+}
+
+func isInit(node ast.Node) bool {
+	decl, ok := node.(*ast.FuncDecl)
+	return ok && decl.Recv == nil && decl.Name.Name == "init"
 }
 
 func (x *Facts) indexGlobals(pkg *model.Package, file *ast.File) {
@@ -84,8 +105,6 @@ func (x *Facts) indexInitializer(pkg *model.Package, spec *ast.ValueSpec) {
 // indexSetters notes the package variables that code may put something in. For
 // a function init, that is all those that it names.
 func (x *Facts) indexSetters(info *types.Info, code ast.Node, body func() *Body) {
-	decl, _ := code.(*ast.FuncDecl)
-	isInit := decl != nil && decl.Recv == nil && decl.Name.Name == "init"
 	set := func(e ast.Expr, assigns bool) {
 		if v := model.RootVar(info, e); v != nil && isGlobal(v) {
 			g := x.globalAt(v.Pos())
@@ -98,7 +117,7 @@ func (x *Facts) indexSetters(info *types.Info, code ast.Node, body func() *Body)
 		for _, target := range model.AssignedBy(node) {
 			set(target, true)
 		}
-		if id, ok := node.(*ast.Ident); ok && isInit {
+		if id, ok := node.(*ast.Ident); ok && isInit(code) {
 			set(id, false)
 		} else if call, ok := node.(*ast.CallExpr); ok {
 			if x.indexFlag(info, call); x.fillsReceiver(info, call) {

@@ -92,6 +92,16 @@ var (
 	updating     = regexp.MustCompile(`(?i)update|golden|regen|record|snapshot|overwrite`)
 )
 
+// patching matches the full names of functions that set up the whole process,
+// though their names or their results do not say so.
+var patching = regexp.MustCompile(`^(runtime/debug\.Set.*|syscall\.(Kill|Umask)|os/signal\.Ignore|net/http\.Handle(Func)?|.*\.ReplaceGlobals|` +
+	`.*/(monkey|gomonkey|mockey|gock|failpoint)(/v\d+|\.v\d+)?\.(Apply|Disable|Enable|Mock|New|Off|Patch).*)$`)
+
+var messageTypes = regexp.MustCompile(`^file_.*_(msg|enum)Types$`)
+
+// describesMessages guesses whether a variable of that name is generated for protocol buffers.
+func describesMessages(name string) bool { return messageTypes.MatchString(name) }
+
 // makesNew guesses whether the result of fn is new, and no part of its operands.
 func makesNew(fn *types.Func) bool { return making.MatchString(fn.Name()) }
 
@@ -106,8 +116,10 @@ func callsBeforeReturning(fn *types.Func) bool {
 func ConfiguresPackage(fn *types.Func) bool {
 	sig := fn.Signature()
 	silent := sig.Results().Len() == 0 || sig.Results().Len() == 1 && IsError(sig.Results().At(0).Type())
-	return sig.Recv() == nil && silent && configuring.MatchString(fn.Name()) &&
-		!IsFunc(fn, "net/http", "SetCookie") && !IsFunc(fn, "runtime", "SetFinalizer") && !actsOnArgument(sig)
+	if sig.Recv() != nil || IsFunc(fn, "net/http", "SetCookie") || IsFunc(fn, "runtime", "SetFinalizer") {
+		return false
+	}
+	return silent && configuring.MatchString(fn.Name()) && !actsOnArgument(sig) || patching.MatchString(fn.FullName())
 }
 
 // actsOnArgument guesses whether a function sets up its first argument, a

@@ -35,7 +35,7 @@ func (x *Facts) findOverride(pkg *model.Package, v *types.Var) *override {
 		decl, ok := a.Decl.(*ast.FuncDecl)
 		switch {
 		case a.Initial && a.Value == nil:
-		case !ok || decl.Recv != nil || decl.Name.Name == "init":
+		case !ok || decl.Recv != nil || isInit(decl):
 			return nil
 		case pkg.Info.Types[a.Value].IsNil():
 			o.clearers = append(o.clearers, x.declared(pkg, decl))

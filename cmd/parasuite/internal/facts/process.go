@@ -44,7 +44,7 @@ func listensOnFixedPort(info *types.Info, fn *types.Func, call *ast.CallExpr) bo
 		return namesPort(info, call)
 	}
 	if !IsFunc(fn, "net", "Listen", "ListenPacket") && !IsFunc(fn, "crypto/tls", "Listen") && !IsFunc(fn, "net/http", "ListenAndServe", "ListenAndServeTLS") {
-		return false
+		return StartsWork(fn) && !isOfT(fn) && hasConstant(info, call, localAddress.MatchString)
 	}
 	return !hasConstant(info, call, func(text string) bool { return strings.HasSuffix(text, ":0") || text == "unix" })
 }
@@ -56,13 +56,15 @@ func dialsFixedAddress(info *types.Info, fn *types.Func, call *ast.CallExpr) boo
 
 // hasConstant reports whether a matching string is among the arguments of call, or is part of one.
 func hasConstant(info *types.Info, call *ast.CallExpr, match func(string) bool) bool {
-	for node := range ast.Preorder(call) {
+	found := false
+	ast.Inspect(call, func(node ast.Node) bool {
 		e, _ := node.(ast.Expr)
-		if text, ok := constantString(info, e); ok && match(text) {
-			return true
-		}
-	}
-	return false
+		text, ok := constantString(info, e)
+		_, isLiteral := node.(*ast.FuncLit)
+		found = found || ok && match(text)
+		return !isLiteral && node != call.Fun
+	})
+	return found
 }
 
 // namesPort reports whether call has an address literal whose Port is not 0.

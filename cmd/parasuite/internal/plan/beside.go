@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -97,10 +96,11 @@ func (p *planner) planBinary(bin *testBinary) {
 	harmless := map[*ast.FuncDecl]bool{}
 	var ready []*candidate
 	for _, c := range bin.entries {
-		if slices.ContainsFunc(c.suites, func(s *Suite) bool { return s.family.Left != nil }) || c.isParallel() {
+		if c.isParallel() {
 			continue
 		}
-		if reason := cmp.Or(p.checkEntryFunc(c), p.checkHarmless(bin, c)); reason != nil {
+		checks := []func(*candidate) *Reason{p.checkSuitesOf, p.checkEntryFunc, func(c *candidate) *Reason { return p.checkHarmless(bin, c) }}
+		if reason := firstReason(checks, func(check func(*candidate) *Reason) *Reason { return check(c) }); reason != nil {
 			c.withdraw(reason)
 		} else {
 			ready, harmless[c.Decl] = append(ready, c), true
@@ -126,6 +126,16 @@ func (c *candidate) isParallel() bool {
 	return slices.ContainsFunc(c.Decl.Body.List, func(stmt ast.Stmt) bool {
 		call, ok := stmt.(*ast.ExprStmt)
 		return ok && types.ExprString(call.X) == c.T.Name()+".Parallel()"
+	})
+}
+
+// checkSuitesOf requires all the suites of c to move, and to be in sight.
+func (p *planner) checkSuitesOf(c *candidate) *Reason {
+	return firstReason(c.suites, func(s *Suite) *Reason {
+		if s.family.Left != nil {
+			return because(c.Decl.Name.Pos(), "%s also runs %s, which is left; migrate that first", c.Decl.Name, s.Name())
+		}
+		return p.checkSource(s, "call t.Parallel() in "+c.Decl.Name.Name)
 	})
 }
 

@@ -36,6 +36,15 @@ func TestEntryFuncs(t *testing.T) {
 		{"a fixed file", "alone: changes a file", plain + `func (s *S) SetupSuite() { os.Mkdir("out", 0) }`},
 		{"a fixed port", "alone: listens", plain + `func (s *S) SetupSuite() { net.Listen("tcp", ":80") }`},
 		{"a server", "alone: connects", plain + tests(`http.Get("http://localhost:8080/a")`)},
+		{"the default mux", "alone: calls http.HandleFunc", plain + tests(`http.HandleFunc("/", nil)`)},
+		{"a plugin's database", "alone: uses a database", plain + tests(`plugins[""].Open()`) + `type Plugin interface{ Open() }
+			var plugins = map[string]Plugin{}
+			func Register(p Plugin) { plugins[""] = p }
+			type postgres struct{}
+			func (postgres) Open() { sql.Open("", "") }
+			func init()            { Register(postgres{}) }`},
+		{"a suite that is left", "alone: also runs O, which is left", plain + second + `func (o *O) TeardownTest() {}
+			func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},
 		{"a database", "alone: uses a database", plain + tests(`sql.Open("", "")`)},
 		{"another suite that it runs", "alone: SetupTest calls os.Setenv", plain + second + `func (o *O) SetupTest() { os.Setenv("", "") }
 			func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},

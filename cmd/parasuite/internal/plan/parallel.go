@@ -63,7 +63,7 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 }
 
 func (p *planner) parallelize(s *Suite) *Reason {
-	if reason := cmp.Or(p.checkOptions(s), p.checkEscapes(s)); reason != nil {
+	if reason := cmp.Or(p.checkOptions(s), p.checkSource(s, "set Parallel in SuiteOptions"), p.checkEscapes(s)); reason != nil {
 		return reason
 	}
 	exceptions, reason := p.serialTests(s)
@@ -98,10 +98,25 @@ func (p *planner) checkOptions(s *Suite) *Reason {
 		m := p.Method(other.Suite, "SuiteOptions")
 		return m == nil || m.Func != have.Method.Func
 	})
-	if len(users) > 1 && slices.ContainsFunc([]string{"Timeout", "CleanupTimeout", "HandleInterrupt"}, func(key string) bool { return sets(have.Literal, key) }) {
+	if len(users) > 1 && slices.ContainsFunc(have.Literal.Elts, isOtherOption) {
 		return because(have.Method.Obj.Pos(), "it shares SuiteOptions with other suites; set Parallel there")
 	}
 	return firstReason([]ast.Node{s.Spec, have.Literal}, func(n ast.Node) *Reason { return p.checkEditable(n.Pos()) })
+}
+
+// isOtherOption reports whether elt sets an option that a new SuiteOptions would not repeat.
+func isOtherOption(elt ast.Expr) bool {
+	return !slices.Contains([]string{"Inherit", "Parallel", "Serial"}, types.ExprString(elt.(*ast.KeyValueExpr).Key))
+}
+
+// checkSource requires the source of all the hooks and tests of s.
+func (p *planner) checkSource(s *Suite, remedy string) *Reason {
+	return firstReason(p.Methods(s.Suite), func(m *model.Method) *Reason {
+		if m.Func != nil || !model.IsCalledByRun(m.Obj.Name()) || types.IsInterface(m.Obj.Signature().Recv().Type()) {
+			return nil
+		}
+		return because(s.Obj.Pos(), "its %s is in another module, which is not read; if that is safe in parallel, %s", m.Obj.Name(), remedy)
+	})
 }
 
 // planPauses turns s.T().Parallel() into s.Parallel(), which the library sees.
