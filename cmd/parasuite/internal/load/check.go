@@ -18,7 +18,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// ExportData, if set, opens a compiled package of the standard library, whose
+// ExportData is nil, or opens a compiled package of the standard library, whose
 // source is then not read. It is for tests, which load hundreds of small
 // modules and have compiled the standard library anyway.
 var ExportData goimporter.Lookup
