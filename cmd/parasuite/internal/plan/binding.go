@@ -98,9 +98,15 @@ func (p *planner) checkConversion(f *Family, m model.Mention) *Reason {
 // isTraced reports whether the checks of f's events have seen call, which may be
 // nil, as a call on the instance or as one that is followed.
 func (p *planner) isTraced(f *Family, call *ast.CallExpr) bool {
-	return slices.ContainsFunc(f.Suites, func(s *Suite) bool {
-		return slices.ContainsFunc(p.events(s), func(e *model.Event) bool {
-			return e.Node == call && (e.Op == model.Follow || e.Method(model.OnSuite) != "")
-		})
-	})
+	if f.traced == nil {
+		f.traced = map[ast.Node]bool{}
+		for _, s := range f.Suites {
+			for _, e := range p.events(s) {
+				if e.Op == model.Follow || e.Method(model.OnSuite) != "" {
+					f.traced[e.Node] = true
+				}
+			}
+		}
+	}
+	return f.traced[call]
 }

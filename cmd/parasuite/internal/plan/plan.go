@@ -4,6 +4,7 @@ package plan
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -28,6 +29,7 @@ type Family struct {
 
 	ownBasic *Suite // one of its suites that has a field or method called Basic
 	needs    []need
+	traced   map[ast.Node]bool // built by isTraced
 }
 
 // A Suite is the plan for one suite.

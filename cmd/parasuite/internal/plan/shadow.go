@@ -23,17 +23,28 @@ func (p *planner) checkShadows(s *Suite) *Reason {
 // hides reports whether s would have a new method called name within depth
 // selectors.
 func (p *planner) hides(s *Suite, name string, depth int) bool {
-	core := p.ws.Library.Scope().Lookup(s.family.core()).Type()
-	obj, index, _ := types.LookupFieldOrMethod(core, true, nil, name)
-	isNew := obj != nil && model.PathOf(obj) != model.AssertPath && obj.Name() != "Assertions"
-	return isNew && p.coreDepth(s.Suite)+len(index) <= depth
+	if !p.gains(s, name) {
+		return false
+	}
+	_, index, _ := types.LookupFieldOrMethod(p.coreType(s), true, nil, name)
+	return p.coreDepth(s.Suite)+len(index) <= depth
+}
+
+// gains reports whether the library gives s a method called name, besides the assertions.
+func (p *planner) gains(s *Suite, name string) bool {
+	fn, ok := p.Member(p.coreType(s), nil, name).(*types.Func)
+	return ok && !model.IsAssertion(fn)
+}
+
+func (p *planner) coreType(s *Suite) types.Type {
+	return p.ws.Library.Scope().Lookup(s.family.core()).Type()
 }
 
 // checkInterfaces finds a promoted method that is called through an interface,
 // and that one of the library's would take over.
 func (p *planner) checkInterfaces(s *Suite) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
-		if e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" || !isDynamic(e) {
+		if e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" || !isDynamic(e) || !p.gains(s, e.Callee.Name()) {
 			return nil
 		}
 		name := e.Callee.Name()
