@@ -193,10 +193,10 @@ func (r *reader) feedLiterals(call *ast.CallExpr, t target, args [][]*Holder) {
 
 // functionValue reads e, which names t without calling it. That counts as a
 // call, with the arguments of any call of a function value of its type.
-func (r *reader) functionValue(e ast.Expr, t target) []*Holder {
+func (r *reader) functionValue(e ast.Expr, t target) {
 	sig, ok := underlying[*types.Signature](r.info.TypeOf(e))
 	if !ok {
-		return nil
+		return
 	}
 	var args [][]*Holder
 	for i := range sig.Params().Len() {
@@ -211,7 +211,6 @@ func (r *reader) functionValue(e ast.Expr, t target) []*Holder {
 		r.noteEffects(&ast.CallExpr{Fun: e}, t)
 	}
 	r.flow(r.passed(sig, 0), r.apply(e, t, args)...)
-	return nil
 }
 
 // keep notes a function value, unless it is used up on the spot.

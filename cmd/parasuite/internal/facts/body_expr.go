@@ -110,7 +110,8 @@ func (r *reader) selector(e *ast.SelectorExpr) spot {
 		p, _ := r.selectFields(e, sel)
 		return p
 	}
-	return spot{value: r.functionValue(e, r.method(e, sel))}
+	r.functionValue(e, r.method(e, sel))
+	return spot{}
 }
 
 // selectFields reads e as far as its last field, and returns that field's type.
