@@ -31,11 +31,6 @@ type Exception struct {
 	Reason *Reason
 }
 
-// A Pause is a call s.T().Parallel().
-type Pause struct {
-	T *ast.CallExpr // the call s.T()
-}
-
 // planOptions starts from the options that s has, and makes it parallel if
 // that is wanted and looks safe.
 func (p *planner) planOptions(s *Suite, parallel bool) {
@@ -119,25 +114,3 @@ func (p *planner) checkSource(s *Suite, remedy string) *Reason {
 	})
 }
 
-// planPauses turns s.T().Parallel() into s.Parallel(), which the library sees.
-func (p *planner) planPauses(s *Suite) {
-	for _, e := range p.events(s) {
-		if pause, ok := p.pauseOf(e); ok {
-			s.Pauses = appendNew(s.Pauses, pause)
-		}
-	}
-}
-
-func (p *planner) pauseOf(e *model.Event) (Pause, bool) {
-	call, ok := e.Node.(*ast.CallExpr)
-	if !ok || e.Method(model.OnT) != "Parallel" || e.Scope.In(model.PlainSubtest) != nil || p.checkEditable(call.Pos()) != nil {
-		return Pause{}, false
-	}
-	t, ok := model.Receiver(call).(*ast.CallExpr)
-	if !ok || model.LibraryOf(model.Callee(e.Scope.Pkg.Info, t)) == "" {
-		return Pause{}, false
-	}
-	// The suite may have a Parallel of its own.
-	own, _, _ := types.LookupFieldOrMethod(e.Scope.Pkg.Info.TypeOf(model.Receiver(t)), true, nil, "Parallel")
-	return Pause{t}, own == nil || model.LibraryOf(own) != ""
-}

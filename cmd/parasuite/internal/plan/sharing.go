@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"go/ast"
 	"maps"
 	"slices"
 	"strings"
@@ -37,8 +38,14 @@ type routes = map[*facts.Body]*facts.Route
 // why none can.
 func (p *planner) serialTests(s *Suite) ([]Exception, *Reason) {
 	sh := p.newSharing(s)
+	converted := map[ast.Expr]bool{}
+	for _, pause := range s.Pauses {
+		converted[pause.T] = true
+	}
 	for _, e := range p.events(s) {
-		sh.checkPause(e)
+		if pausesTest(e) && !converted[model.Receiver(e.Node)] {
+			sh.notePause(e)
+		}
 	}
 	for _, h := range sh.hazards() {
 		if sh.check(h); sh.sequential != nil {
@@ -89,20 +96,19 @@ func (sh *sharing) hazards() []hazard {
 	})
 }
 
-// checkPause finds a call of Parallel that cannot become the library's, which
+func pausesTest(e *model.Event) bool {
+	return e.Op == model.Call && facts.IsFunc(e.Callee, "testing", "Parallel") && e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
+}
+
+// notePause notes a call of Parallel that cannot become the library's, which
 // does nothing on a test that is parallel already.
-func (sh *sharing) checkPause(e *model.Event) {
-	if e.Op != model.Call || !facts.IsFunc(e.Callee, "testing", "Parallel") || e.On == model.OnPlainT || e.Scope.Instance.Level != model.TestLevel {
-		return
-	}
-	if _, converted := sh.pauseOf(e); !converted {
-		body := e.Scope.Body()
-		reason := because(e.Node.Pos(), "%s calls Parallel on its T, which Go allows only once; remove the call", body.Name)
-		if body.Kind == model.Hook {
-			sh.sequential = cmp.Or(sh.sequential, reason)
-		} else {
-			sh.keepSerial(e.Scope.Instance.Test, reason)
-		}
+func (sh *sharing) notePause(e *model.Event) {
+	body := e.Scope.Body()
+	reason := because(e.Node.Pos(), "%s calls Parallel on its T, which Go allows only once; remove the call", body.Name)
+	if body.Kind == model.Hook {
+		sh.sequential = cmp.Or(sh.sequential, reason)
+	} else {
+		sh.keepSerial(e.Scope.Instance.Test, reason)
 	}
 }
 
