@@ -113,4 +113,3 @@ func (p *planner) checkSource(s *Suite, remedy string) *Reason {
 		return because(s.Obj.Pos(), "its %s is in another module, which is not read; if that is safe in parallel, %s", m.Obj.Name(), remedy)
 	})
 }
-
