@@ -27,8 +27,8 @@ var (
 //
 //	$ [go1.20] [!race] NAME=value test -flag 'a word' | sort
 //
-// where test is the binary of testdata/fixtures, or servers that of its own
-// directory. Conditions, variables and the filter are optional; the filter
+// where test is the binary of testdata/fixtures, and servers and names are
+// those of their own directories. Conditions, variables and the filter are optional; the filter
 // "until 'regexp'" kills the command when its output matches, and is the only way
 // to see reports of hung tests. That output follows, up to an empty line. There, ‹code› stands for the file:line of that code.
 func TestScripts(t *testing.T) {
@@ -90,8 +90,10 @@ var (
 )
 
 func packageOf(line string) *child.Package {
-	if strings.Contains(line, "servers ") {
-		return servers
+	for _, p := range []*child.Package{servers, names} {
+		if strings.Contains(line, filepath.Base(p.Dir)+" -") {
+			return p
+		}
 	}
 	return fixtures
 }
@@ -100,7 +102,7 @@ func wordsOf(t *testing.T, line string) (words []string) {
 	binary := packageOf(line).Binary(t)
 	for _, w := range word.FindAllString(line, -1) {
 		switch w = strings.ReplaceAll(w, "'", ""); {
-		case w == "servers" || w == "test" && !strings.Contains(line, "go test"):
+		case w == filepath.Base(packageOf(line).Dir) || w == "test" && !strings.Contains(line, "go test"):
 			words = append(words, binary, "-test.timeout=1m")
 		default:
 			words = append(words, goFlag.ReplaceAllString(w, "-test.$1"))

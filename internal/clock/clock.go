@@ -1,90 +1,67 @@
 // Package clock measures the time for which the process has run, which leaves
-// out a stop at a breakpoint or by SIGSTOP. No system clock does that, so it
-// wakes often, and takes a wake that comes far too late for such a stop.
+// out a stop at a breakpoint or by SIGSTOP. No system clock does that. So while
+// this one is in use it beats, and takes a beat that comes far too late for a stop.
 package clock
 
-import "time"
+import (
+	"sync"
+	"time"
 
-// Tick is the longest that a user of a Meter should sleep between laps.
-const Tick = 100 * time.Millisecond
+	"github.com/parasuite/parasuite/internal/unofficial"
+)
 
-// late is how long a lap may overrun on a busy machine.
-const late = 400 * time.Millisecond
+const (
+	beat = 100 * time.Millisecond
+	late = 400 * time.Millisecond // how long a beat may be delayed on a busy machine
 
-// A Meter measures laps. The first counts as one that was stopped.
-type Meter struct{ last time.Time }
+	// afterUse is for how many beats the clock goes on after it was last read.
+	afterUse = 20
+)
 
-// Lap returns the time that the process has run since the last call, after which
-// the caller meant to sleep for planned. A lap with a stop still counts a little,
-// so that time passes on a machine where every lap is late.
-func (m *Meter) Lap(planned time.Duration) time.Duration {
-	last := m.last
-	m.last = time.Now()
-	if lap := m.last.Sub(last); lap <= planned+late {
-		return lap
+var process = clock{last: time.Now()}
+
+type clock struct {
+	mu    sync.Mutex
+	last  time.Time
+	total time.Duration // as of last
+	beats int           // how many more there will be
+}
+
+// Now returns how long the process has run. In a synctest bubble it is the fake
+// time instead, and must not be compared with a result from outside.
+func Now() time.Duration {
+	if unofficial.InBubble() {
+		return time.Duration(time.Now().UnixNano())
 	}
-	return planned / 10
+	return process.read()
 }
 
-// A Countdown is a wait that is paid off in laps. Its zero value has not begun.
-type Countdown struct {
-	begun  bool
-	left   time.Duration
-	cutoff time.Time
-}
-
-// Count counts a lap, and reports whether the wait is over. The first call only
-// begins a wait of the given length, which ends at cutoff at the latest, unless
-// that is zero.
-func (c *Countdown) Count(lap, length time.Duration, cutoff time.Time) bool {
-	if !c.begun {
-		*c, lap = Countdown{true, length, cutoff}, 0
+func (c *clock) read() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.advance(); c.beats == 0 {
+		time.AfterFunc(beat, c.beat)
 	}
-	c.left -= lap
-	return c.left <= 0 || !c.cutoff.IsZero() && !time.Now().Before(c.cutoff)
+	c.beats = afterUse
+	return c.total
 }
 
-// Wait reports whether done is closed before a countdown is over.
-func Wait(done <-chan struct{}, length time.Duration, cutoff time.Time) bool {
-	var m Meter
-	var c Countdown
-	for nap := time.Duration(0); ; {
-		timer := time.NewTimer(nap)
-		select {
-		case <-done:
-			timer.Stop()
-			return true
-		case <-timer.C:
-		}
-		if c.Count(m.Lap(nap), length, cutoff) {
-			return IsClosed(done)
-		}
-		nap = c.nap()
+func (c *clock) beat() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.advance()
+	if c.beats--; c.beats > 0 {
+		time.AfterFunc(beat, c.beat)
 	}
 }
 
-// nap returns how long to sleep before the next lap.
-func (c *Countdown) nap() time.Duration {
-	if c.cutoff.IsZero() {
-		return Shorter(Tick, c.left)
+// advance counts a stop as a fraction of a beat, so that time passes even on a
+// machine where every beat is late.
+func (c *clock) advance() {
+	now := time.Now()
+	passed := now.Sub(c.last)
+	if c.beats > 0 && passed > beat+late {
+		passed = beat / 4
 	}
-	return Shorter(Shorter(Tick, c.left), time.Until(c.cutoff))
-}
-
-// IsClosed reports whether c, on which nothing is sent, has been closed.
-func IsClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}
-
-// Shorter returns the shorter of two durations.
-func Shorter(a, b time.Duration) time.Duration {
-	if a < b {
-		return a
-	}
-	return b
+	c.last, c.total = now, c.total+passed
 }

@@ -7,18 +7,21 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestLapLeavesOutAStop(t *testing.T) {
-	m := Meter{last: time.Now().Add(-time.Hour)}
-	assert.GreaterOrEqual(t, m.Lap(time.Hour), time.Hour)
-	m = Meter{last: time.Now().Add(-time.Hour)}
-	assert.Equal(t, time.Second/10, m.Lap(time.Second))
+func TestStopCountsOnlyWhileTheClockIsNotInUse(t *testing.T) {
+	idle := &clock{last: time.Now().Add(-time.Hour)}
+	assert.GreaterOrEqual(t, idle.read(), time.Hour)
+	beating := &clock{last: time.Now().Add(-time.Hour), beats: 1}
+	assert.Equal(t, beat/4, beating.read())
 }
 
-func TestCountdownBeginsWithItsFirstLap(t *testing.T) {
-	var c Countdown
-	assert.False(t, c.Count(time.Hour, 3, time.Time{}))
-	assert.False(t, c.Count(2, 3, time.Time{}))
-	assert.True(t, c.Count(1, 3, time.Time{}))
+func TestStopwatchCountsOnlyBetweenSightings(t *testing.T) {
+	var s Stopwatch
+	for _, running := range []bool{true, false, true} {
+		time.Sleep(time.Millisecond)
+		assert.Zero(t, s.Observe(running))
+	}
+	time.Sleep(time.Millisecond)
+	assert.GreaterOrEqual(t, s.Observe(true), time.Millisecond)
 }
 
 func TestWait(t *testing.T) {

@@ -15,7 +15,7 @@ const reportAfter = time.Second
 // countReport reports v if it has outlasted its cancellation. If it only waits
 // for other tests, the count starts again.
 func (r *round) countReport(v view, cause string) {
-	if !v.reported && v.report.Count(r.lap, reportAfter, halfway(v.suite.watch.Cutoff())) {
+	if !v.reported && v.report.Over(reportAfter, halfway(v.suite.watch.Cutoff())) {
 		v.looked, v.report = true, clock.Countdown{}
 		if d := r.goroutines(); d.isWaiting(v) {
 			r.tellOfPlainSubtests(v, cause)

@@ -14,7 +14,6 @@ const overdueCleanup = "this step of its teardown has used up Options.CleanupTim
 // A round is one look at all the open levels of a sentry.
 type round struct {
 	sentry *sentry
-	lap    time.Duration // since the last round
 	start  time.Time
 	ts     map[string]bool // the T of each level, once they are needed
 
@@ -25,7 +24,7 @@ type round struct {
 
 // A vigil is what a sentry has counted of one level.
 type vigil struct {
-	timeout  clock.Countdown
+	ran      clock.Stopwatch // in setup and the body
 	timedOut bool
 	stepVigil
 }
@@ -66,21 +65,20 @@ func (l *Level) view() view {
 	return v
 }
 
-// count counts this round towards one of v's waits, and reports whether it is over.
-func (r *round) count(v view, c *clock.Countdown, length time.Duration) bool {
-	return c.Count(r.lap, length, v.suite.watch.Cutoff())
+// isOver begins one of v's waits if need be, and reports whether it is over.
+func (v view) isOver(c *clock.Countdown, length time.Duration) bool {
+	return c.Over(length, v.suite.watch.Cutoff())
 }
 
 func (r *round) visit(l *Level) {
 	v := l.view()
-	if v.phase == ended || v.waits {
+	if r.countTimeout(v); v.phase == ended || v.waits {
 		return
 	}
-	r.countTimeout(v)
 	cause := l.whyCancelled()
 	overdue := cause != ""
 	if v.phase == unwinding {
-		overdue = r.count(v, &v.cleanup, l.suite.CleanupTimeout)
+		overdue = v.isOver(&v.cleanup, l.suite.CleanupTimeout)
 		r.settled = r.settled && overdue
 		if overdue && l.suite.AbandonAfter > 0 {
 			cause = overdueCleanup
@@ -98,11 +96,11 @@ func (r *round) visit(l *Level) {
 
 func (r *round) countTimeout(v view) {
 	s := v.suite
-	if s.Timeout == 0 || v.kind == suiteLevel || v.phase != running || v.timedOut || !v.timeout.Count(r.lap, s.Timeout, time.Time{}) {
+	if s.Timeout == 0 || v.kind == suiteLevel || v.phase != running || v.timedOut || v.ran.Observe(!v.waits) < s.Timeout {
 		return
 	}
 	if v.isExposed() && r.goroutines().isPaused(v) {
-		v.timeout = clock.Countdown{}
+		v.ran = clock.Stopwatch{}
 		return
 	}
 	v.timedOut = true
@@ -123,10 +121,10 @@ func (r *round) countAbandon(v view, cause string) bool {
 		return false
 	}
 	r.settled = false
-	if !v.abandoned && r.count(v, &v.abandon, v.suite.AbandonAfter) {
+	if !v.abandoned && v.isOver(&v.abandon, v.suite.AbandonAfter) {
 		v.abandoned = v.abandonWorker(cause, r.goroutines().stackOf(v))
 	}
-	if v.abandoned && v.inBubble && r.count(v, &v.lose, reportAfter) {
+	if v.abandoned && v.inBubble && v.isOver(&v.lose, reportAfter) {
 		v.ifUnchanged(v.loseBubble)
 	}
 	return v.abandoned

@@ -19,8 +19,6 @@ type sentry struct {
 	calm   int // rounds in a row in which no level has ended or was likely to
 
 	rounds sync.Mutex // held for a round, and guards what follows
-	meter  clock.Meter
-	nap    time.Duration // before this round
 	levels []*Level
 	told   map[string]bool // the hung goroutines that have been reported
 }
@@ -103,7 +101,7 @@ func (s *sentry) patrol(tick time.Duration) {
 func (s *sentry) makeRound() {
 	s.rounds.Lock()
 	defer s.rounds.Unlock()
-	r := round{sentry: s, start: time.Now(), lap: s.meter.Lap(s.nap), settled: true}
+	r := round{sentry: s, start: time.Now(), settled: true}
 	s.list()
 	for _, l := range s.levels {
 		r.visit(l)
@@ -140,8 +138,7 @@ func (s *sentry) rest(r round) {
 	if r.cancelled {
 		s.tick = clock.Shorter(s.tick, alertTick)
 	}
-	s.nap = clock.Shorter(s.tick+10*time.Since(r.start), clock.Tick)
-	s.timer.Reset(s.nap)
+	s.timer.Reset(clock.Shorter(s.tick+10*time.Since(r.start), clock.Tick))
 }
 
 // printWithheld prints the failures so far, including those of open tests that

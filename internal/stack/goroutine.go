@@ -2,7 +2,6 @@ package stack
 
 import (
 	"runtime"
-	"strconv"
 	"strings"
 
 	"github.com/parasuite/parasuite/internal/unofficial"
@@ -40,22 +39,18 @@ func dump() string {
 }
 
 func parse(text string) (g Goroutine) {
-	if m := unofficial.GoroutineHeader.FindStringSubmatch(text); m != nil {
-		g.ID, g.Bubble = number(m[1]), number(m[2])
-	}
-	if m := unofficial.GoroutineCreator.FindStringSubmatch(text); m != nil {
-		g.Creator = number(m[1])
-	}
-	for _, m := range unofficial.GoroutineCall.FindAllStringSubmatch(text, -1) {
-		g.Stack = append(g.Stack, runtime.Frame{Function: m[1], File: m[3], Line: number(m[4])})
-		g.pointers = append(g.pointers, m[2])
+	lines := strings.Split(text, "\n")
+	g.ID, g.Bubble = unofficial.ParseHeader(lines[0])
+	for i := 1; i+1 < len(lines); i++ {
+		if creator, last := unofficial.ParseCreator(lines[i]); last {
+			g.Creator = creator
+			break
+		}
+		if f, first, ok := unofficial.ParseCall(lines[i], lines[i+1]); ok {
+			g.Stack, g.pointers, i = append(g.Stack, f), append(g.pointers, first), i+1
+		}
 	}
 	return g
-}
-
-func number(digits string) int {
-	n, _ := strconv.Atoi(digits)
-	return n
 }
 
 // Pointer returns the receiver or first argument of g's innermost call of
