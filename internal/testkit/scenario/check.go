@@ -23,7 +23,7 @@ var players = func() map[bool]*child.Package {
 	return map[bool]*child.Package{false: {Dir: dir}, true: {Dir: dir, Tags: "basic"}}
 }()
 
-// Check runs a batch and fails t if it does not do as the model says. The
+// Check runs a batch and fails t if it does not do as the oracle says. The
 // package under test must use [child.Main].
 func Check(t require.TestingT, b Batch) {
 	result, record := b.play(t)
@@ -104,12 +104,12 @@ func (b Batch) parse(t require.TestingT, output string) child.Reports {
 	return reports
 }
 
-func (b Batch) predict() *model {
-	all, selected := &model{events: map[string][]Event{}, reports: child.Reports{}}, b.selected()
+func (b Batch) predict() *oracle {
+	all, selected := &oracle{events: map[string][]Event{}, reports: child.Reports{}}, b.selected()
 	verdict := "PASS"
 	for i, s := range b.Scenarios {
 		name := fmt.Sprint(entry, "/", i)
-		(&model{s, all.events, all.reports}).runSuite(name, selected, b.Shuffle)
+		(&oracle{s, all.events, all.reports}).runSuite(name, selected, b.Shuffle)
 		if all.reports[name].Verdict == "FAIL" {
 			verdict = "FAIL"
 		}
@@ -129,7 +129,7 @@ func (b Batch) selected() (methods []string) {
 	return methods
 }
 
-func (m *model) status() string {
+func (m *oracle) status() string {
 	if m.reports[entry].Verdict == "FAIL" {
 		return "exit status 1"
 	}
@@ -137,7 +137,7 @@ func (m *model) status() string {
 }
 
 // printed returns the reports that Go shows in a mode.
-func (m *model) printed(mode Mode) map[string]child.Report {
+func (m *oracle) printed(mode Mode) map[string]child.Report {
 	shown := child.Reports{}
 	for name, report := range m.reports {
 		if mode != Plain || report.Verdict == "FAIL" {

@@ -1,5 +1,5 @@
 // Package scenario describes suites as data, runs them for real in a child
-// process, and compares what happens with a model of the lifecycle.
+// process, and compares what happens with an oracle of the lifecycle.
 package scenario
 
 // A Batch is one run of a test binary. Its scenarios run at the same time and

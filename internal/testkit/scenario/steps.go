@@ -5,7 +5,7 @@ import (
 	"sort"
 )
 
-// do is the model of one step.
+// do predicts one step.
 func (t *test) do(at string, step Step) {
 	switch step.Op {
 	case Parallel:

@@ -8,17 +8,17 @@ import (
 	"github.com/parasuite/parasuite/internal/testkit/child"
 )
 
-// A model says what a scenario must do. It follows docs/lifecycle.md, on one
+// An oracle says what a scenario must do. It follows docs/lifecycle.md, on one
 // goroutine, and shares no code with the library.
-type model struct {
+type oracle struct {
 	Scenario
 	events  map[string][]Event
 	reports child.Reports
 }
 
-// A test is the model of a suite, test or subtest.
+// A test is the oracle's account of a suite, test or subtest.
 type test struct {
-	*model
+	*oracle
 	name     string
 	parent   *test
 	steps    Level
@@ -45,8 +45,8 @@ const (
 	atParallel = "‹s.Parallel()›: "
 )
 
-func (m *model) runSuite(name string, selected []string, shuffled bool) {
-	s := &test{model: m, name: name, steps: m.Suite}
+func (m *oracle) runSuite(name string, selected []string, shuffled bool) {
+	s := &test{oracle: m, name: name, steps: m.Suite}
 	switch {
 	case len(selected) == 0:
 		s.log(atRun + "no test of " + suiteTypes[m.Hooks] + " is selected, so no hook runs")
@@ -92,7 +92,7 @@ func (t *test) runSubtest(steps Level) {
 }
 
 func (t *test) child(name string, steps Level) *test {
-	c := &test{model: t.model, name: t.name + "/" + name, parent: t, steps: steps}
+	c := &test{oracle: t.oracle, name: t.name + "/" + name, parent: t, steps: steps}
 	if t.Inherit {
 		c.instance = t.instance
 	}
