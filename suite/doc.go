@@ -23,16 +23,23 @@
 // [Suite.Cleanup] fails that test, and the others go on.
 //
 // Hooks run on their test's goroutine, except teardown that follows parallel
-// subtests.
+// subtests, and all that runs under Options.AbandonAfter or Options.Synctest.
 //
-// # Selecting tests
+// A test that was cancelled and has not returned a second later is reported on
+// standard error, with its stack and the failures that go test is holding back.
+//
+// What outlasts one suite, such as a server, is a [Fixture].
+//
+// # Flags
 //
 // Tests are named Entry/Method/subtest, so go test's -run and -skip work at
 // every depth, and methods follow -shuffle. The package adds these flags, each
 // with a variable that applies when the flag is empty:
 //
-//	-testify.m regexp   TESTIFY_M      run only the methods that match
-//	-testify.x regexp   TESTIFY_X      do not run the methods that match
-//	-testify.shard i/n  TESTIFY_SHARD  run share i of n, counting from 1
-//	-testify.seed n     TESTIFY_SEED   replay a shuffled order
+//	-testify.m regexp   TESTIFY_M        run only the methods that match
+//	-testify.x regexp   TESTIFY_X        do not run the methods that match
+//	-testify.shard i/n  TESTIFY_SHARD    run share i of n, counting from 1
+//	-testify.seed n     TESTIFY_SEED     replay a shuffled order
+//	-testify.timeout d  TESTIFY_TIMEOUT  Options.Timeout, where that is zero
+//	-testify.abandon d  TESTIFY_ABANDON  Options.AbandonAfter, where that is zero
 package suite

@@ -118,8 +118,9 @@ func (s *Suite[T, G]) Setenv(key, value string) {
 // cancelled sooner by Options.Timeout, by a failure in [Suite.Go], shortly
 // before go test's -timeout, and by a signal under Options.HandleInterrupt.
 //
-// Within synctest.Test use the bubble's own t.Context. A wait on this one stops
-// the fake clock, and Go crashes if it cancels one that the bubble derived from it.
+// Under Options.Synctest it belongs to the test's bubble. Within a synctest.Test
+// of your own, use that bubble's t.Context: a wait on this one stops the fake
+// clock, and Go crashes if it cancels one that the bubble derived from it.
 func (s *Suite[T, G]) Context() context.Context { return s.bound().level.Context() }
 
 // CleanupContext returns a context for teardown hooks and cleanups, where

@@ -3,5 +3,7 @@
 package suite
 
 type newerT interface {
+	// Chdir changes the working directory until the test ends. It fails a test
+	// that is parallel. See [testing.T.Chdir].
 	Chdir(dir string)
 }

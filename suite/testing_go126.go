@@ -5,8 +5,14 @@ package suite
 import "io"
 
 type newerT interface {
+	// ArtifactDir returns a directory for the test's output files. See
+	// [testing.T.ArtifactDir].
 	ArtifactDir() string
+	// Attr attaches an attribute to the test. See [testing.T.Attr].
 	Attr(key, value string)
+	// Chdir changes the working directory until the test ends. It fails a test
+	// that is parallel. See [testing.T.Chdir].
 	Chdir(dir string)
+	// Output returns a writer to the test's log. See [testing.T.Output].
 	Output() io.Writer
 }
