@@ -6,11 +6,13 @@ import (
 	"net/url"
 	"testing"
 
-	_ "github.com/stretchr/testify/suite" // has editors offer "run test" on methods
+	testify "github.com/stretchr/testify/suite"
 
 	"github.com/parasuite/parasuite/examples/links"
 	"github.com/parasuite/parasuite/suite"
 )
+
+var _ testify.TestingSuite // has editors offer "run test" on methods
 
 // LinkSuite gives each test a server of its own, and shares nothing.
 type LinkSuite struct {

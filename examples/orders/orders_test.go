@@ -5,12 +5,14 @@ import (
 	"path/filepath"
 	"testing"
 
-	_ "github.com/stretchr/testify/suite" // has editors offer "run test" on methods
+	testify "github.com/stretchr/testify/suite"
 	_ "modernc.org/sqlite"
 
 	"github.com/parasuite/parasuite/examples/orders"
 	"github.com/parasuite/parasuite/suite"
 )
+
+var _ testify.TestingSuite // has editors offer "run test" on methods
 
 const maxConnections = 4
 

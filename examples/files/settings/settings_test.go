@@ -3,12 +3,14 @@ package settings_test
 import (
 	"testing"
 
-	_ "github.com/stretchr/testify/suite" // has editors offer "run test" on methods
+	testify "github.com/stretchr/testify/suite"
 
 	"github.com/parasuite/parasuite/examples/files/filetest"
 	"github.com/parasuite/parasuite/examples/files/settings"
 	"github.com/parasuite/parasuite/suite"
 )
+
+var _ testify.TestingSuite // has editors offer "run test" on methods
 
 type SettingsSuite struct {
 	filetest.Base[SettingsSuite]

@@ -1,0 +1,49 @@
+//go:build unix
+
+package stock_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/parasuite/parasuite/examples/stock"
+	"github.com/parasuite/parasuite/examples/stock/pgtest"
+	"github.com/parasuite/parasuite/suite"
+)
+
+func TestMain(m *testing.M) { suite.Main(m) }
+
+// The server starts once, when a test first asks, whatever -count says.
+var postgres = suite.NewFixture("postgres", func(t testing.TB) *pgtest.Server {
+	return pgtest.Start(t, stock.Schema)
+})
+
+var databases = suite.NewLimit("databases", 8)
+
+// Base gives each test a database of its own, so no test sees another's rows.
+type Base struct {
+	suite.Basic
+	store stock.Store
+}
+
+func (*Base) SuiteOptions() suite.Options {
+	return suite.Options{Parallel: true, Timeout: time.Minute, AbandonAfter: 5 * time.Second}
+}
+
+func (s *Base) SetupTest() {
+	server := postgres.Get(s.T())
+	s.Acquire(databases)
+	s.store = stock.Store{Conn: server.NewDatabase(s.T())}
+}
+
+func (s *Base) add(item string, n int) {
+	s.Helper()
+	s.Require().NoError(s.store.Add(s.Context(), item, n))
+}
+
+func (s *Base) total() int {
+	s.Helper()
+	total, err := s.store.Total(s.Context())
+	s.Require().NoError(err)
+	return total
+}

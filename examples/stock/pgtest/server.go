@@ -1,0 +1,102 @@
+//go:build unix
+
+// Package pgtest runs a PostgreSQL server for tests.
+package pgtest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/require"
+)
+
+// A Server listens only on a socket in its own temporary directory.
+type Server struct {
+	Dir       string
+	databases atomic.Int64
+}
+
+// Start starts a server that runs until t's cleanups do. New databases begin with
+// what schema has made. It skips t if PostgreSQL is not installed.
+func Start(t testing.TB, schema string) *Server {
+	bin, s := binaries(t), &Server{Dir: t.TempDir()}
+	output, err := s.command(t, filepath.Join(bin, "initdb"), "-D", s.Dir, "-U", "test", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	s.serve(t, s.command(t, filepath.Join(bin, "postgres"), "-D", s.Dir, "-k", s.Dir, "-p", "5432", "-c", "listen_addresses=", "-c", "fsync=off"))
+	require.NoError(t, s.exec(t.Context(), "template1", schema))
+	return s
+}
+
+func binaries(t testing.TB) (dir string) {
+	initdb, err := exec.LookPath("initdb")
+	if err != nil {
+		t.Skip("initdb is not on PATH: install PostgreSQL (apt-get install postgresql, or brew install postgresql), " +
+			"and add the directory that pg_config --bindir prints")
+	}
+	return filepath.Dir(initdb)
+}
+
+// serve starts the server and waits until it answers.
+func (s *Server) serve(t testing.TB, cmd *exec.Cmd) {
+	var log bytes.Buffer
+	cmd.Stderr = &log
+	require.NoError(t, cmd.Start())
+	ended := make(chan struct{})
+	go func() { _ = cmd.Wait(); close(ended) }()
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGQUIT) // at once, even with queries running
+		<-ended
+		t.Log(&log)
+	})
+	for s.exec(t.Context(), "postgres", "SELECT") != nil {
+		select {
+		case <-ended:
+			t.Fatal("the server has ended")
+		case <-t.Context().Done():
+			t.Fatal("the server has not answered")
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
+// NewDatabase returns a connection to a copy of the template, which t's cleanups drop.
+func (s *Server) NewDatabase(t testing.TB) *pgx.Conn {
+	t.Helper()
+	name := fmt.Sprint("test", s.databases.Add(1))
+	require.NoError(t, s.exec(t.Context(), "postgres", "CREATE DATABASE "+name))
+	t.Cleanup(func() {
+		// FORCE also ends a query that an abandoned test has left running.
+		require.NoError(t, s.exec(context.Background(), "postgres", "DROP DATABASE "+name+" WITH (FORCE)"))
+	})
+	conn, err := s.connect(t.Context(), name)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.PgConn().Conn().Close() }) // unlike conn.Close, safe while conn is in use
+	return conn
+}
+
+func (s *Server) connect(ctx context.Context, database string) (*pgx.Conn, error) {
+	config, err := pgx.ParseConfig("user=test port=5432 sslmode=disable")
+	if err != nil {
+		return nil, err
+	}
+	config.Host, config.Database = s.Dir, database
+	return pgx.ConnectConfig(ctx, config)
+}
+
+func (s *Server) exec(ctx context.Context, database, sql string) error {
+	conn, err := s.connect(ctx, database)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close(ctx) }()
+	_, err = conn.Exec(ctx, sql)
+	return err
+}
