@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,18 +13,22 @@ import (
 // build compiles package work into dir, with a generated file that declares a
 // suite for each number of methods. It returns the binary.
 func build(dir string, loads []load) (string, error) {
-	source, overlay, binary := filepath.Join(dir, "suites.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "work.exe")
-	mapping, _ := json.Marshal(map[string]map[string]string{"Replace": {"work/suites_test.go": source}})
-	if err := os.WriteFile(overlay, mapping, 0o600); err != nil {
+	overlay, err := writeOverlay(dir, "work/suites_test.go", suites(loads))
+	if err != nil {
 		return "", err
 	}
-	if err := os.WriteFile(source, []byte(suites(loads)), 0o600); err != nil {
-		return "", err
-	}
+	binary := filepath.Join(dir, "work.exe")
 	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", binary, "./work").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
 	}
 	return binary, nil
+}
+
+// writeOverlay returns a file in dir for -overlay, which gives name that source.
+func writeOverlay(dir, name, source string) (string, error) {
+	file, overlay := filepath.Join(dir, "source.go"), filepath.Join(dir, "overlay.json")
+	mapping, _ := json.Marshal(map[string]map[string]string{"Replace": {name: file}})
+	return overlay, errors.Join(os.WriteFile(overlay, mapping, 0o600), os.WriteFile(file, []byte(source), 0o600))
 }
 
 const header = `package work
@@ -38,10 +43,12 @@ import (
 
 const declarations = `
 type oursN struct{ ours[oursN] }
+type basicN struct{ basic }
 type theirsN struct{ theirs }
 
 func init() {
 	parasuites[N] = func(t *testing.T) { suite.Run(t, new(oursN)) }
+	basics[N] = func(t *testing.T) { suite.Run(t, new(basicN)) }
 	testifies[N] = func(t *testing.T) { testify.Run(t, new(theirsN)) }
 }
 `
@@ -57,7 +64,9 @@ func suites(loads []load) string {
 		declared[l.methods] = true
 		b.WriteString(strings.ReplaceAll(declarations, "N", fmt.Sprint(l.methods)))
 		for i := range l.methods {
-			fmt.Fprintf(&b, "func (*ours%[1]d) Test%05[2]d() { hook() }\nfunc (*theirs%[1]d) Test%05[2]d() { hook() }\n", l.methods, i)
+			for _, kind := range []string{"ours", "basic", "theirs"} {
+				fmt.Fprintf(&b, "func (*%s%d) Test%05d() { hook() }\n", kind, l.methods, i)
+			}
 		}
 	}
 	return b.String()

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-var colours = map[string]string{"floor": "#999999", "parasuite": "#0072b2", "testify": "#e69f00", "ginkgo": "#cc79a7"}
+var colours = map[string]string{"floor": "#999999", "parasuite": "#0072b2", "basic": "#56b4e9", "testify": "#e69f00", "ginkgo": "#cc79a7"}
 
 // chart draws each framework's time as a bar. Each load has its own scale.
 func chart(results []result) string {

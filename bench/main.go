@@ -1,5 +1,6 @@
 // Bench does the same work with hand-written t.Run and t.Cleanup (the floor),
 // parasuite, testify's suite and Ginkgo, and prints their costs as ratios.
+// It also compares the time that packages of suites take to compile.
 package main
 
 import (
@@ -10,7 +11,7 @@ import (
 	"slices"
 )
 
-var frameworks = []string{"floor", "parasuite", "testify", "ginkgo"}
+var frameworks = []string{"floor", "parasuite", "basic", "testify", "ginkgo"}
 
 var loads = []load{
 	{name: "1,000 empty methods", methods: 1000, repeat: 20, frameworks: frameworks},
@@ -27,19 +28,34 @@ type result struct {
 }
 
 func main() {
+	if file := os.Getenv(timesVariable); file != "" {
+		os.Exit(runTool(file, os.Args[1:]))
+	}
 	rounds := flag.Int("rounds", 21, "how often to run each framework")
 	chartFile := flag.String("chart", "", "write an SVG chart to `file`")
+	only := flag.String("only", "", "measure only `what`: compile or run")
 	flag.Parse()
-	results, err := measureAll(max(*rounds, 1))
+	if *only != "run" {
+		if err := printCompileTimes(max(*rounds/3, 1)); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if *only != "compile" {
+		printRunTimes(max(*rounds, 1), *chartFile)
+	}
+}
+
+func printRunTimes(rounds int, chartFile string) {
+	results, err := measureAll(rounds)
 	if err != nil {
 		log.Fatal(err)
 	}
 	printRatios(results)
 	printScaling(results)
-	if *chartFile == "" {
+	if chartFile == "" {
 		return
 	}
-	if err := os.WriteFile(*chartFile, []byte(chart(results)), 0o644); err != nil {
+	if err := os.WriteFile(chartFile, []byte(chart(results)), 0o644); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -74,7 +90,7 @@ func measureAll(rounds int) ([]result, error) {
 }
 
 func printRatios(results []result) {
-	fmt.Println("\n| work | floor, a test | parasuite | testify | Ginkgo |\n| --- | --- | --- | --- | --- |")
+	fmt.Println("\n| work | floor, a test | `Suite[T, G]` | `Basic` | testify | Ginkgo |\n| --- | --- | --- | --- | --- | --- |")
 	for _, r := range results {
 		floor := r.usual["floor"]
 		fmt.Printf("| %s | %.1f µs |", r.name, floor.typical().nanoseconds/1000)

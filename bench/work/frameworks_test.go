@@ -54,6 +54,24 @@ func (s *oursTable) TestTable() {
 	}
 }
 
+type basic struct{ suite.Basic }
+
+func (*basic) SuiteOptions() suite.Options { return suite.Options{Parallel: *sleep > 0} }
+func (*basic) SetupSuite()                 {}
+func (*basic) TearDownSuite()              { teardown() }
+func (*basic) SetupTest()                  { hook() }
+func (*basic) TearDownTest()               { teardown() }
+func (*basic) SetupSubTest()               { hook() }
+func (*basic) TearDownSubTest()            { teardown() }
+
+type basicTable struct{ basic }
+
+func (s *basicTable) TestTable() {
+	for _, name := range names {
+		s.Run(name, func(*basicTable) { hook() })
+	}
+}
+
 type theirs struct{ testify.Suite }
 
 func (*theirs) SetupSuite()      {}
@@ -73,6 +91,7 @@ func (s *theirsTable) TestTable() {
 
 func init() {
 	parasuites[1] = func(t *testing.T) { suite.Run(t, new(oursTable)) }
+	basics[1] = func(t *testing.T) { suite.Run(t, new(basicTable)) }
 	testifies[1] = func(t *testing.T) { testify.Run(t, new(theirsTable)) }
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	framework = flag.String("framework", "", "floor, parasuite, testify or ginkgo")
+	framework = flag.String("framework", "", "floor, parasuite, basic, testify or ginkgo")
 	methods   = flag.Int("methods", 1, "test methods in a suite")
 	subtests  = flag.Int("subtests", 0, "subtests of a suite's only method")
 	repeat    = flag.Int("repeat", 1, "suites to run; more than one are preceded by a warm-up")
@@ -33,6 +33,7 @@ func teardown() {}
 // A generated file fills these with a function for each number of methods.
 var (
 	parasuites = map[int]func(*testing.T){}
+	basics     = map[int]func(*testing.T){}
 	testifies  = map[int]func(*testing.T){}
 )
 
@@ -44,7 +45,7 @@ func TestWork(t *testing.T) {
 		names = append(names, fmt.Sprintf("Test%05d", i))
 	}
 	suite := map[string]func(*testing.T){
-		"floor": floor, "parasuite": parasuites[*methods], "testify": testifies[*methods], "ginkgo": ginkgoSpecs,
+		"floor": floor, "parasuite": parasuites[*methods], "basic": basics[*methods], "testify": testifies[*methods], "ginkgo": ginkgoSpecs,
 	}[*framework]
 	if *repeat == 1 || *framework == "ginkgo" {
 		measure(t)
