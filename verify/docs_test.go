@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,15 +18,14 @@ import (
 var goBlock = regexp.MustCompile("(?ms)^```go\n(.*?)^```$")
 
 func goBlocks(t *testing.T, page string) (blocks []string) {
-	text, err := os.ReadFile(page)
-	require.NoError(t, err)
-	for _, m := range goBlock.FindAllStringSubmatch(string(text), -1) {
+	for _, m := range goBlock.FindAllStringSubmatch(read(t, page), -1) {
 		blocks = append(blocks, m[1])
 	}
 	return blocks
 }
 
 func pages(t *testing.T) []string {
+	dependOnCheckout(t)
 	docs, err := filepath.Glob("../docs/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, docs)
@@ -33,29 +33,29 @@ func pages(t *testing.T) []string {
 }
 
 // The command's own tests run the code on its pages, which is wrong on purpose.
-var commandPages = map[string]bool{"vet.md": true, "migrate.md": true}
+var commandPages = map[string]bool{"vet.md": true, "migrate.md": true, "migrate-parallel.md": true}
 
-// TestCodeInDocs runs the Go blocks of each page as the files of one package.
+// TestCodeInDocs runs the Go blocks of each page as the files of one package, but
+// for those that are a package of their own.
 func TestCodeInDocs(t *testing.T) {
 	t.Parallel()
-	dir, withCode := t.TempDir(), 0
+	dir, packages := newWorkspace(t), map[string]bool{}
 	for _, page := range pages(t) {
 		blocks := goBlocks(t, page)
-		if commandPages[filepath.Base(page)] || len(blocks) == 0 {
+		if commandPages[filepath.Base(page)] {
 			continue
 		}
-		withCode++
 		for i, block := range blocks {
-			write(t, filepath.Join(dir, filepath.Base(page), fmt.Sprintf("block%d_test.go", i)), asFile(block))
+			pkg := filepath.Base(page)
+			if strings.HasPrefix(block, "package ") {
+				pkg += fmt.Sprint(i)
+			}
+			packages[pkg] = true
+			write(t, filepath.Join(dir, pkg, fmt.Sprintf("block%d_test.go", i)), asFile(block))
 		}
 	}
-	root, err := filepath.Abs("..")
-	require.NoError(t, err)
-	write(t, filepath.Join(dir, "go.work"), fmt.Sprintf("go 1.24\nuse .\nuse %q\n", root))
-	write(t, filepath.Join(dir, "go.mod"), "module docs\ngo 1.24\n")
-
 	output := child.Must(t, dir, "go", "test", "-vet=all", "./...")
-	assert.Equal(t, withCode, strings.Count(output, "ok  "), output)
+	assert.Equal(t, len(packages), strings.Count(output, "ok  "), output)
 	assert.NotContains(t, output, "no tests to run")
 }
 
@@ -73,21 +73,65 @@ func asFile(block string) string {
 	return header + block
 }
 
+var (
+	link    = regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	code    = regexp.MustCompile("(?s)```.*?```|`.*?`")
+	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
+)
+
 func TestLinksInDocs(t *testing.T) {
 	t.Parallel()
-	link := regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`)
-	code := regexp.MustCompile("(?s)```.*?```|`.*?`")
 	for _, page := range pages(t) {
-		text, err := os.ReadFile(page)
-		require.NoError(t, err)
-		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), m[1]))
-			assert.NoError(t, err, page)
+		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page)))
+			if _, err := os.Stat(target); assert.NoError(t, err, page) && m[2] != "" {
+				assert.Contains(t, anchors(read(t, target)), m[2], page)
+			}
 		}
 	}
 }
 
-func write(t *testing.T, file, text string) {
-	require.NoError(t, os.MkdirAll(filepath.Dir(file), 0o700))
-	require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
+// anchors returns the names that GitHub gives a page's headings.
+func anchors(text string) (names []string) {
+	for _, m := range heading.FindAllStringSubmatch(text, -1) {
+		name := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(m[1]), "")
+		names = append(names, strings.ReplaceAll(name, " ", "-"))
+	}
+	return names
+}
+
+func TestArchitectureNamesEveryPackage(t *testing.T) {
+	t.Parallel()
+	dependOnCheckout(t)
+	library, command, _ := strings.Cut(read(t, "../docs/architecture.md"), "## The command")
+	for dir, section := range map[string]string{"../internal": library, "../cmd/parasuite/internal": command} {
+		packages, err := os.ReadDir(dir)
+		require.NoError(t, err)
+		for _, p := range packages {
+			assert.Regexp(t, "`(internal/)?"+p.Name()+"`", section, dir)
+		}
+	}
+}
+
+func TestVetFlagInDocsChecksFormats(t *testing.T) {
+	t.Parallel()
+	dir := newWorkspace(t)
+	write(t, filepath.Join(dir, "a_test.go"), asFile(`func f(s *suite.Basic) { s.Logf("%d", "x"); s.Skipf("%d"); s.Fatalf("", 1) }`))
+	flag := regexp.MustCompile(`-printf\.funcs=\S+`).FindString(read(t, "../docs/linters.md"))
+	child.Must(t, dir, "go", "vet")
+	assert.Equal(t, 3, strings.Count(child.Run(t, dir, "go", "vet", flag).Output, "a_test.go:"))
+}
+
+func TestCureInDocsFollowsTheCompilersMessage(t *testing.T) {
+	t.Parallel()
+	dir := newWorkspace(t)
+	write(t, filepath.Join(dir, "a_test.go"), asFile(`type (
+		A struct{ suite.Suite[A, int] }
+		B struct{ suite.Suite[B, int] }
+		S struct{ A; B }
+	)
+	func TestS(t *testing.T) { suite.Run(t, new(S)) }`))
+	message := regexp.MustCompile(`ambiguous selector \S*\bshares`).FindString(child.Run(t, dir, "go", "vet").Output)
+	require.NotEmpty(t, message)
+	assert.Contains(t, read(t, "../docs/sharing.md"), "ambiguous selector shares")
 }

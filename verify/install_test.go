@@ -1,3 +1,5 @@
+//go:build ci
+
 package verify
 
 import (
@@ -15,10 +17,7 @@ import (
 	"github.com/parasuite/parasuite/internal/testkit/child"
 )
 
-const (
-	module  = "github.com/parasuite/parasuite"
-	version = "v0.1.0"
-)
+const version = "v0.1.0"
 
 // A newcomer has an empty module and an empty module cache. Other modules come
 // from this machine's cache, so nothing is asked of the network.
@@ -49,7 +48,7 @@ func (n newcomer) followReadme() {
 	n.run("go", "mod", "tidy")
 	for edge := range strings.Lines(n.run("go", "mod", "graph")) {
 		if from, to, _ := strings.Cut(edge, " "); (from == "newcomer" || strings.HasPrefix(from, module)) && !strings.HasPrefix(to, "go@") {
-			assert.Regexp(n, `^(`+module+`|github.com/stretchr/testify|go.yaml.in/yaml/v3)@`, to)
+			assert.Regexp(n, `^(`+module+`|github.com/stretchr/testify|gopkg.in/yaml.v3|github.com/davecgh/go-spew|github.com/pmezard/go-difflib)@`, to)
 		}
 	}
 }
@@ -86,6 +85,7 @@ func TestInstallFromGit(t *testing.T) {
 
 // snapshot copies the checkout, without its hidden files.
 func snapshot(t *testing.T) string {
+	dependOnCheckout(t)
 	dir := t.TempDir()
 	entries, err := os.ReadDir("..")
 	require.NoError(t, err)

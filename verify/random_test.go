@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/parasuite/parasuite/internal/testkit/child"
 	"github.com/parasuite/parasuite/internal/testkit/scenario"
 )
 
@@ -19,12 +18,11 @@ var (
 	seed   = flag.Uint64("seed", 1, "seed of the random suites")
 )
 
-func TestMain(m *testing.M) { child.Main(m) }
-
 // TestRandomSuites runs batches of suites, each in a process of its own, and
-// compares them with the model. On a mismatch rapid shrinks the batch.
+// compares them with the oracle. On a mismatch rapid shrinks the batch.
 func TestRandomSuites(t *testing.T) {
 	t.Parallel()
+	dependOnCheckout(t)
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	ran, batches := 0, 0
 	for round := uint64(0); ran < *suites && !t.Failed(); round++ {
@@ -42,6 +40,7 @@ func TestRandomSuites(t *testing.T) {
 // hangs at once. That is too slow to shrink.
 func TestRandomSuitesWithHangs(t *testing.T) {
 	t.Parallel()
+	dependOnCheckout(t)
 	const size = 50
 	for first := 0; first < *suites/20; first += size {
 		b := scenario.Batch{Mode: scenario.Verbose, Basic: first/size%2 == 0, Parallel: 1000, Procs: 2}

@@ -14,7 +14,18 @@ import (
 	"github.com/parasuite/parasuite/suite"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+type withFixtures struct{ *testing.M }
+
+func (m withFixtures) Run() int { return suite.Main(m.M) }
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(withFixtures{m}) }
+
+var background = suite.NewFixture("background", func(t testing.TB) bool {
+	ended := make(chan struct{})
+	go func() { <-t.Context().Done(); close(ended) }()
+	t.Cleanup(func() { <-ended })
+	return true
+})
 
 var limit = suite.NewLimit("limit", 1)
 
@@ -36,6 +47,7 @@ func (s *ToolSuite) TestControls() {
 	s.Run("sub", func(s *ToolSuite) {
 		s.Parallel()
 		s.Acquire(limit)
+		s.True(background.Get(s.T()))
 		s.Go(func(ctx context.Context) { <-ctx.Done() })
 	})
 }

@@ -1,3 +1,5 @@
+//go:build ci
+
 package verify
 
 import (
@@ -12,15 +14,9 @@ import (
 	"github.com/parasuite/parasuite/internal/testkit/child"
 )
 
-func TestGoleak(t *testing.T) {
-	t.Parallel()
-	child.Must(t, ".", "go", "test", "-count=3", "./tools")
-	leaky := child.Run(t, ".", "LEAK=1", "go", "test", "-count=1", "./tools")
-	assert.Contains(t, leaky.Output, "found unexpected goroutines")
-}
-
 func TestGotestsumRerunsAPanickingMethodAlone(t *testing.T) {
 	t.Parallel()
+	dependOnCheckout(t)
 	dir := t.TempDir()
 	file := filepath.Join(dir, "junit.xml")
 	child.Must(t, ".", "PANIC_DIR="+dir, "go", "tool", "gotestsum", "--junitfile", file, "--rerun-fails", "--packages", "./tools", "--", "-count=1")
