@@ -10,6 +10,7 @@ import (
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/progress"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/rewrite"
@@ -58,7 +59,7 @@ func (c *command) prepareFlags() error {
 func (c *command) runTests(ws *load.Workspace, families []*plan.Family, status *progress.Line) (*verify.Result, error) {
 	ctx, stop := gotest.NotifyContext()
 	defer stop()
-	job := verify.Job{Workspace: ws, Families: families, Flags: c.runFlags, Status: status, Rewrite: func() (map[string][]byte, error) {
+	job := verify.Job{Workspace: ws, Families: families, Flags: withLibrary(ws, c.runFlags), Status: status, Rewrite: func() (map[string][]byte, error) {
 		changes, err := formatted(rewrite.Files(ws, families))
 		contents := map[string][]byte{}
 		for name, change := range changes {
@@ -74,6 +75,17 @@ func (c *command) runTests(ws *load.Workspace, families []*plan.Family, status *
 		return nil, fmt.Errorf("no file was changed: %w", err)
 	}
 	return result, nil
+}
+
+// withLibrary turns the go command to the module cache, if there is a vendor
+// directory that lacks the library because nothing imports that yet.
+func withLibrary(ws *load.Workspace, flags gotest.Flags) gotest.Flags {
+	if ws.VendorCommand() != "" {
+		if _, err := gotest.Go("list", string(model.Parasuite)); err != nil {
+			return flags.With("mod", "readonly")
+		}
+	}
+	return flags
 }
 
 // unchecked says of how many of a suite's tests the runs prove nothing.

@@ -103,7 +103,9 @@ func (c *check) search(r *round, f *fault) error {
 	bystanders := c.runningBeside(r.last, f)
 	if !c.searched[f.key()] {
 		suspects := c.suspects(f)
-		c.steps = filter(c.steps, func(st step) bool { return st.proven || !slices.Contains(suspects, st.suite) })
+		c.steps = filter(c.steps, func(st step) bool {
+			return st.proven || st.fault.key() != f.key() || !slices.Contains(suspects, st.suite)
+		})
 		c.searched[f.key()] = true
 	}
 	e := experiment{check: c, round: r, fault: f}

@@ -95,17 +95,20 @@ func (c *check) begin() error {
 // raceSlowdown is the most that the race detector is said to cost.
 const raceSlowdown = 20
 
+// beginStress goes without -race if the tests, which have just run, cannot start with it.
 func (c *check) beginStress() error {
 	r := c.stress
 	r.omitted, r.excluded = c.omitted(r), maps.Clone(c.plain.excluded)
 	r.patience = minPatience + raceSlowdown*c.plain.first.Duration()
 	err := r.addBaseline()
+	if err == nil && len(r.first.Tests) == 0 && r.first.Ending == gotest.Crashed {
+		err = errors.New(strings.TrimSpace(r.first.Output))
+	}
 	if err == nil || errors.Is(err, ErrInterrupted) {
 		return err
 	}
-	// The same tests have just run without it.
 	c.notes = append(c.notes, "-race is not available, so races that fail no test were not seen: "+lastLine(err.Error()))
-	r.flags = r.flags.With("race", "false")
+	r.flags, r.baselines, r.known = r.flags.With("race", "false"), 0, map[key]bool{}
 	return r.addBaseline()
 }
 

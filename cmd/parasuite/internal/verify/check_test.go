@@ -232,6 +232,11 @@ func TestCheck(t *testing.T) {
 		}, "313", "no test could be checked, as TestB/TestX was skipped before the change;"},
 		{"raced before", func(w *world) { w.raceIn("TestB/TestX", "work") }, "313", "as TestB raced before the change, under -race"},
 		{"crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "313", "as TestB crashed before the change;"},
+		{"cannot start the race detector", func(w *world) {
+			if w.race {
+				w.Ending, w.Tests, w.Output = gotest.Crashed, nil, "FATAL: ThreadSanitizer\n"
+			}
+		}, "333", "were not seen: FATAL: ThreadSanitizer"},
 		{"has no race detector", func(w *world) {
 			if w.race {
 				w.Ending, w.Output = gotest.NotBuilt, "no C compiler"
