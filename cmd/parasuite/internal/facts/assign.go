@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"iter"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -56,8 +55,8 @@ func indexAssignments(pkg *model.Package) *assignmentIndex {
 		for _, index.decl = range file.Decls {
 			for node := range ast.Preorder(index.decl) {
 				_, initial := node.(*ast.KeyValueExpr)
-				for target, value := range assignedBy(node) {
-					index.add(target, value, initial)
+				for _, p := range assignedBy(node) {
+					index.add(p.target, p.value, initial)
 				}
 			}
 		}
@@ -76,44 +75,39 @@ func (index *assignmentIndex) add(target, value ast.Expr, initial bool) {
 	}
 }
 
-// assignedBy yields each target that node assigns to or takes the address of,
-// with its value as [Assignment] describes that.
-func assignedBy(node ast.Node) iter.Seq2[ast.Expr, ast.Expr] {
-	var targets, values []ast.Expr
+// assignedBy returns the targets that node assigns to or takes the address of,
+// each with its value as [Assignment] describes that.
+func assignedBy(node ast.Node) []pair {
 	switch node := node.(type) {
 	case *ast.AssignStmt:
-		targets, values = node.Lhs, node.Rhs
+		return pairs(node.Lhs, node.Rhs...)
 	case *ast.ValueSpec:
-		for _, name := range node.Names {
-			targets, values = append(targets, name), node.Values
-		}
+		return pairs(node.Names, node.Values...)
 	case *ast.KeyValueExpr:
-		targets, values = []ast.Expr{node.Key}, []ast.Expr{node.Value}
+		return []pair{{node.Key, node.Value}}
 	case *ast.RangeStmt:
-		targets, values = []ast.Expr{node.Key, node.Value}, []ast.Expr{node.X}
+		return slices.DeleteFunc([]pair{{node.Key, node.X}, {node.Value, node.X}}, func(p pair) bool { return p.target == nil })
 	case *ast.IncDecStmt:
-		targets = []ast.Expr{node.X}
+		return []pair{{target: node.X}}
 	case *ast.UnaryExpr:
 		if node.Op == token.AND {
-			targets = []ast.Expr{node.X}
+			return []pair{{target: node.X}}
 		}
 	}
-	return pairs(targets, values)
+	return nil
 }
 
-// pairs yields each target with its own value, or with the one that all share.
-func pairs(targets, values []ast.Expr) iter.Seq2[ast.Expr, ast.Expr] {
-	return func(yield func(target, value ast.Expr) bool) {
-		for i, target := range targets {
-			var value ast.Expr
-			if len(values) > 0 {
-				value = values[min(i, len(values)-1)]
-			}
-			if target != nil && !yield(target, value) {
-				return
-			}
+type pair struct{ target, value ast.Expr }
+
+// pairs gives each target its own value, or the one that all share.
+func pairs[E ast.Expr](targets []E, values ...ast.Expr) []pair {
+	list := make([]pair, len(targets))
+	for i, target := range targets {
+		if list[i].target = target; len(values) > 0 {
+			list[i].value = values[min(i, len(values)-1)]
 		}
 	}
+	return list
 }
 
 // lastName returns f if e is f or x.f, and otherwise nil.
@@ -130,7 +124,10 @@ func lastName(e ast.Node) *ast.Ident {
 
 // Variable returns the variable that node is the name of, or nil.
 func Variable(info *types.Info, node ast.Node) *types.Var {
-	id, _ := node.(*ast.Ident)
+	id, ok := node.(*ast.Ident)
+	if !ok {
+		return nil
+	}
 	v, _ := info.ObjectOf(id).(*types.Var)
 	return v
 }

@@ -33,8 +33,9 @@ type Flow struct {
 	altered map[*types.Var]bool
 	results map[ast.Node]bool // the calls whose results are altered, and the altered function values
 
-	scopes []*model.Scope
-	calls  map[[2]ast.Node]bool // the Func and Site of each of scopes
+	settled int // its size when all had last been followed
+	scopes  []*model.Scope
+	calls   map[[2]ast.Node]bool // the Func and Site of each of scopes
 }
 
 func (x *Facts) newFlow(fits func(types.Type) bool, keeps func(*types.Func) bool) *Flow {

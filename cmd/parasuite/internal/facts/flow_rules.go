@@ -10,7 +10,8 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// through follows the values through the functions of scopes, and returns f.
+// through follows the values through the functions of scopes, and returns f. A
+// second call, after more has been added, must be given the same scopes.
 func (f *Flow) through(scopes ...*model.Scope) *Flow {
 	if f.size() == 0 {
 		return f
@@ -18,8 +19,8 @@ func (f *Flow) through(scopes ...*model.Scope) *Flow {
 	for _, scope := range scopes {
 		f.include(scope)
 	}
-	for size := 0; size < f.size(); {
-		size = f.size()
+	for f.settled < f.size() {
+		f.settled = f.size()
 		for i := 0; i < len(f.scopes); i++ { // The list may grow.
 			f.function(f.scopes[i])
 		}
@@ -52,7 +53,9 @@ func (f *Flow) function(scope *model.Scope) {
 				f.alter(info, node.Chan)
 			}
 		default:
-			f.assignment(info, node)
+			for _, p := range assignedBy(node) {
+				f.assign(info, p.target, p.value)
+			}
 		}
 	}
 }
@@ -100,14 +103,15 @@ func (f *Flow) returns(scope *model.Scope, stmt *ast.ReturnStmt) {
 	}
 }
 
-func (f *Flow) assignment(info *types.Info, node ast.Node) {
-	for target, value := range assignedBy(node) {
-		if f.Carries(info, value) || f.wide && f.results[value] && isTuple(info.TypeOf(value)) {
-			f.store(info, target)
-		}
-		if v := f.variable(info, lastName(target)); value != nil && f.altered[v] && (f.wide || !v.IsField() || f.isOfSuite(info, target)) {
-			f.alterSource(info, value)
-		}
+func (f *Flow) assign(info *types.Info, target, value ast.Expr) {
+	if value == nil {
+		return
+	}
+	if f.Carries(info, value) || f.wide && f.results[value] && isTuple(info.TypeOf(value)) {
+		f.store(info, target)
+	}
+	if v := f.variable(info, lastName(target)); f.altered[v] && (f.wide || !v.IsField() || f.isOfSuite(info, target)) {
+		f.alterSource(info, value)
 	}
 }
 

@@ -113,7 +113,7 @@ func (o origins) variable(pkg *model.Package, id *ast.Ident, reused *bool) {
 	}
 	o.readBy[v] = reused
 	assignments := o.Assignments(pkg, v)
-	if v.Kind() != types.LocalVar || len(assignments) == 0 || repeats(pkg.Info, assignments[0].Decl, id, v) {
+	if v.Kind() != types.LocalVar && v.Kind() != types.ResultVar || len(assignments) == 0 || repeats(pkg.Info, assignments[0].Decl, id, v) {
 		*reused = true
 		return
 	}
@@ -176,43 +176,6 @@ func (o origins) call(pkg *model.Package, call *ast.CallExpr, reused *bool) {
 	} else if !o.makesNew(pkg, call.Fun) {
 		*reused = true
 	}
-}
-
-// makesNew reports whether each function that fun may denote returns only suites
-// that it has made.
-func (x *Facts) makesNew(pkg *model.Package, fun ast.Expr) bool {
-	if _, known := x.makers[fun]; !known {
-		x.makers[fun] = false // For a recursive call.
-		x.makers[fun] = x.allMakeNew(pkg, fun)
-	}
-	return x.makers[fun]
-}
-
-func (x *Facts) allMakeNew(pkg *model.Package, fun ast.Expr) bool {
-	if lit, ok := ast.Unparen(fun).(*ast.FuncLit); ok {
-		return x.returnsNew(pkg, lit)
-	}
-	if src := x.prog.Func(model.Callee(pkg.Info, &ast.CallExpr{Fun: fun})); src != nil {
-		return x.returnsNew(src.Pkg, src.Decl)
-	}
-	v := Variable(pkg.Info, lastName(fun))
-	return v != nil && len(x.Assignments(pkg, v)) > 0 && v.Kind() != types.ParamVar &&
-		!slices.ContainsFunc(x.Assignments(pkg, v), func(a Assignment) bool { return a.Value == nil || !x.makesNew(pkg, a.Value) })
-}
-
-func (x *Facts) returnsNew(pkg *model.Package, fn ast.Node) bool {
-	reused := false
-	for ret := range ownNodes[*ast.ReturnStmt](fn) {
-		o := origins{x, map[*types.Var]*bool{}}
-		reused = reused || len(ret.Results) == 0
-		for _, result := range ret.Results {
-			o.follow(pkg, result, &reused)
-		}
-		for v := range o.readBy {
-			reused = reused || v.Pos() < fn.Pos()
-		}
-	}
-	return !reused
 }
 
 // pointsToSuite reports whether a copy of a t may lead to the same suite. An

@@ -43,7 +43,7 @@ func (w *walker) followDecl(site ast.Node, fun ast.Expr, fn callee, args []value
 	scope := &Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}
 	w.emit(Follow, site, fn.recv).Callee = fn.obj
 	w.runOnce(scope, nil, args)
-	w.forget(src)
+	w.forget(src, site)
 	return scope.result, true
 }
 
@@ -64,9 +64,9 @@ func (w *walker) followSlot(site ast.Node, slot *Slot, args []value) {
 		w.dependOn(slot)
 	}
 	for _, lit := range slot.Literals {
-		env, made := w.made[lit.Node]
+		_, made := w.made[lit.Node]
 		run := func() {
-			w.runOnce(&Scope{Kind: Helper, Site: site, Func: lit.Node, Slot: slot, Pkg: lit.Pkg}, env, args)
+			w.runLiteral(&Scope{Kind: Helper, Site: site, Func: lit.Node, Slot: slot, Pkg: lit.Pkg}, lit.Node, args)
 		}
 		switch {
 		case made && isFixed:
@@ -77,16 +77,29 @@ func (w *walker) followSlot(site ast.Node, slot *Slot, args []value) {
 	}
 }
 
+// runLiteral walks lit, a closure in the slot of scope. If that is a parameter and
+// lit calls the same helper again, the inner call is not the one that was given lit.
+func (w *walker) runLiteral(scope *Scope, lit *ast.FuncLit, args []value) {
+	env, made := w.made[lit]
+	if made && scope.Slot.Var.Kind() == types.ParamVar {
+		delete(w.made, lit)
+		defer func() { w.made[lit] = env }()
+	}
+	w.runOnce(scope, env, args)
+}
+
 // captures reports whether the code is within a function that has an instance,
 // and so belongs to a trace only if that function is part of it.
 func (u Use[N]) captures() bool { return u.Self != nil }
 
-// forget drops the literals that were passed to a call of fn that has ended.
-func (w *walker) forget(fn *Func) {
+// forget drops the literals that were passed to the call of fn at site, which has ended.
+func (w *walker) forget(fn *Func, site ast.Node) {
 	for _, param := range Params(fn.Pkg.Info, fn.Decl) {
 		if slot := w.slots[keyOf(param)]; slot != nil {
 			for _, lit := range slot.Literals {
-				delete(w.made, lit.Node)
+				if Contains(site, lit.Node) {
+					delete(w.made, lit.Node)
+				}
 			}
 		}
 	}

@@ -76,6 +76,7 @@ func New(pkgs ...*Package) *Program {
 			}
 		}
 	}
+	p.openKeptSlots()
 	return p
 }
 

@@ -28,15 +28,15 @@ func (w *walker) unlessOverflow(events []*Event) []*Event {
 
 func (p *Program) newWalker(s *Suite) (w *walker, top *Instance) {
 	w = &walker{
-		Program: p, suite: s, limit: baseEvents, block: newRootBlock(), made: map[*ast.FuncLit]*binding{},
-		walks: map[situation]*walk{}, lists: map[argument]*argument{}, running: map[ast.Node][]*walk{},
+		Program: p, suite: s, limit: maxEvents, block: newRootBlock(), made: map[*ast.FuncLit]*binding{},
+		walks: map[situation]*walk{}, lists: map[argument]*argument{}, running: map[activation][]*walk{},
+		closures: map[*ast.FuncLit]bool{},
 	}
 	return w, &Instance{Level: SuiteLevel, Block: w.block}
 }
 
 func (w *walker) suiteRun(top *Instance) {
 	w.options = w.Options(w.suite)
-	w.limit += eventsPerTest * len(w.Tests(w.suite))
 	w.betweenHooks(top, func() {
 		for _, test := range w.Tests(w.suite) {
 			w.test(top, test)
@@ -52,7 +52,7 @@ func (w *walker) test(top *Instance, test *Method) {
 		w.parallel = w.options.IsParallel(name)
 		w.betweenHooks(inst, func() { w.method(Test, inst, test) })
 	})
-	w.made = made
+	w.made, w.limit = made, len(w.events)+maxEvents
 }
 
 // subtest follows a call of Run or Subtest on recv, which names the instance.

@@ -6,15 +6,12 @@ import (
 	"slices"
 )
 
-// A trace is given up at baseEvents, plus eventsPerTest for each test. Only
-// helpers that multiply subtests, goroutines or closures at each level get there.
-const (
-	baseEvents    = 1_000_000
-	eventsPerTest = 1_000
-)
+// maxEvents is the length at which the trace of one test is given up. Only helpers
+// that multiply subtests, goroutines or closures at each level get there.
+const maxEvents = 1_000_000
 
 // OverflowText explains an [Overflow] event to the user, who is shown its position.
-const OverflowText = "it takes over a million steps by this call, as helpers multiply subtests or closures at each level; nest them less deeply"
+const OverflowText = "one test takes over a million steps by this call, counting each subtest and closure of its helpers; nest those less deeply"
 
 // A walker produces a trace.
 type walker struct {
@@ -22,11 +19,12 @@ type walker struct {
 	suite    *Suite
 	options  Options
 	events   []*Event
-	limit    int    // of events
+	limit    int    // the number of events at which the current test is given up
 	overflow *Event // set once the limit is passed
 	walks    map[situation]*walk
 	lists    map[argument]*argument
-	running  map[ast.Node][]*walk      // the calls of each function that have not returned
+	running  map[activation][]*walk    // the calls that have not returned
+	closures map[*ast.FuncLit]bool     // the literals among them
 	made     map[*ast.FuncLit]*binding // what each literal in a slot captured
 
 	scope    *Scope
@@ -68,10 +66,19 @@ func (s *Scope) node() ast.Node {
 	return s.Func
 }
 
+// An activation is a function, and the number of different closures that are
+// running when it is called. A helper that a new closure calls again, as in nested
+// subtests, is given new work, so that is not taken for recursion.
+type activation struct {
+	fn       ast.Node
+	closures int
+}
+
 // run walks the body of scope.Func. Recursion is followed once, which shows
 // what one call leaves for the next.
 func (w *walker) run(scope *Scope, env *binding, args []value) {
-	switch running := w.running[scope.Func]; {
+	key := activation{scope.Func, len(w.closures)}
+	switch running := w.running[key]; {
 	case len(running) > 1:
 		w.leaveOut(running[0])
 	case w.overflow != nil:
@@ -79,9 +86,9 @@ func (w *walker) run(scope *Scope, env *binding, args []value) {
 		w.overflow = w.emit(Overflow, scope.Site, value{})
 	default:
 		scope.walk = &walk{scope: scope, block: w.block}
-		w.running[scope.Func] = append(running, scope.walk)
+		w.running[key] = append(running, scope.walk)
 		w.record(scope.walk, func() { w.within(scope, func() { w.function(env, args) }) })
-		w.running[scope.Func] = running
+		w.running[key] = running
 	}
 }
 
@@ -100,6 +107,10 @@ func (w *walker) record(k *walk, list func()) {
 
 // function walks the current scope's function, and then what that has deferred.
 func (w *walker) function(env *binding, args []value) {
+	if lit, ok := w.scope.Func.(*ast.FuncLit); ok && !w.closures[lit] {
+		w.closures[lit] = true
+		defer delete(w.closures, lit)
+	}
 	outer := w.deferred
 	w.env, w.deferred = env, nil
 	w.bindAll(Params(w.info(), w.scope.Func), args)

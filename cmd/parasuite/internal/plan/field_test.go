@@ -1,6 +1,9 @@
 package plan_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // counter declares a suite S with a field n.
 const counter = "type S struct { suite.Suite; n int }\n"
@@ -73,7 +76,28 @@ func TestPointersThatOutliveTheirTest(t *testing.T) {
 		{"beside a package variable", "moves with Inherit", decls + "{ s.own = fresh(); s.own.use(&s.n) }\nvar none *int\nfunc fresh() *service { return &service{n: none} }"},
 		{"a closure over what no subtest changes", "moves with Inherit", decls + `{ mux := http.NewServeMux()
 			s.Run("", func() { mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }) }) }`},
+		{"as a closure that only the suite calls", kept, decls + `{ table.get = func() int { return s.n } }
+			var table struct{ get func() int }
+			func (s *S) TestC() { s.n = 7; s.Equal(7, table.get()) }`},
 		{"as a closure", kept, decls + `{ s.mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }) }`},
 		{"from one subtest to the next", kept, decls + `{ var p *int; s.Run("", func() { s.n = 1; p = &s.n }); s.Run("", func() { s.n = 2; s.Equal(2, *p) }) }`},
+	})
+}
+
+func TestHelpersWithinTheirOwnCallbacks(t *testing.T) {
+	const suite = counter + `
+		func (s *S) sub(f func())   { s.Run("", f) }
+		func (s *S) with(f func())  { f() }
+		func (s *S) outer(f func()) { s.with(func() { f() }) }
+		func (s *S) TestB()         { s.sub(func() { s.Zero(s.n) }) }
+		func (s *S) TestA() `
+	nest := func(helper string, depth int) string {
+		return suite + "{ " + strings.Repeat("s."+helper+"(func() { ", depth) + "s.n = 1" + strings.Repeat(" })", depth) + " }"
+	}
+	checkMoves(t, []moveCase{
+		{"subtests", "moves with G{n}", nest("sub", 2)},
+		{"subtests, deep", "moves with G{n}", nest("sub", 20)},
+		{"calls", "moves with G{n}", nest("with", 20)},
+		{"through another helper", "moves with G{n}", nest("outer", 20)},
 	})
 }

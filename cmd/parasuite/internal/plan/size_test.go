@@ -23,6 +23,7 @@ func TestHelpersThatMultiply(t *testing.T) {
 		{"deferred", "moves", twoTests + reset + source.Helpers(40, "defer NEXT; defer NEXT", "s.n++")},
 		{"through closures", "moves", twoTests + reset + source.Helpers(40, "next := func() { NEXT }; next(); next()", "s.n++")},
 		{"in a cycle", "moves", twoTests + reset + source.Helpers(40, "NEXT; NEXT", "s.n++; s.f0()")},
+		{"in a cycle of closures", "moves", twoTests + reset + source.Helpers(40, "next := func() { NEXT }; next(); next()", "s.n++; s.f0()")},
 		{"ending in a subtest", "moves with Inherit", twoTests + reset + source.Helpers(40, "NEXT; NEXT", `s.Run("", func() { s.Zero(s.n) })`)},
 		{"ending in a callback", "moves", twoTests + reset + source.Helpers(40, "NEXT; NEXT", "s.with(func() { s.n++ })") + `
 			func (s *S) with(fn func()) { fn() }
