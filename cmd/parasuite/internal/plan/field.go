@@ -49,7 +49,7 @@ func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 	}
 	if reason := p.share(s.family, f.field); reason != nil {
 		return because(diverges.Node.Pos(),
-			"%s is shared between tests or subtests, but cannot move to G: %s; set it in SetupTest, or keep it behind a pointer", f.field.Name(), reason.Text)
+			"%s is shared between tests or subtests, but cannot move to G: %s; let each test set and read its own, or put it in a struct that the suite points to from the start", f.field.Name(), reason.Text)
 	}
 	return nil
 }
