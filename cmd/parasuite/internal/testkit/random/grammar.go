@@ -144,6 +144,7 @@ var writes = []rule{
 	{0, "if $service == nil {\n$service = newService§(&$cell)\n}"},
 	{0, "$service = &service§{handler: func() {\n<stored>}}"},
 	{0, "if $service != nil {\n$service.cell.add(#)\n}"},
+	{0, "if $service != nil {\n$service.handler = func() {\n<stored>}\n}"},
 	{0, "$list = append($list, #)"},
 	{0, "$list = []int{#}"},
 	{0, "$list = $array[:]"},
