@@ -2,7 +2,7 @@ package checks
 
 import "github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 
-var bubble = suiteAnalyzer("bubble", `report the suite's Require, Run and Context inside synctest.Test
+var bubble = suiteAnalyzer("bubble", `report the suite's Require, Run, Context and Go inside synctest.Test
 
 The suite's test is outside the bubble. It cannot be stopped or given subtests
 from inside, and a wait on its context stops the fake clock.`, checkBubble)
@@ -19,6 +19,9 @@ func checkBubble(p *pass, r *model.Run) {
 func (p *pass) problemInBubble(e *model.Event) string {
 	switch name := e.LibraryMethod(model.OnSuite, model.OnT, model.OnPlainT); {
 	case p.stopsTest(e):
+		if p.isPlainGoroutine(e.Scope.Owner()) {
+			return "" // No T would do there, as gostop says.
+		}
 		return "cannot stop the test from inside synctest.Test: use the bubble's own *testing.T"
 	case name == "" || p.isRebound(e.Operand()):
 	case effectOf(e) == nests:
@@ -38,7 +41,7 @@ func (p *pass) inBubble(e *model.Event) bool {
 		switch {
 		case p.isGivenTo(scope, "testing/synctest.Test"):
 			return true
-		case scope.Kind != model.Goroutine || scope.Cause != nil:
+		case !p.isPlainGoroutine(scope):
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"go/ast"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -14,9 +15,21 @@ that goroutine for ever. If the test has ended, the binary panics.`, checkGoStop
 func checkGoStop(p *pass, r *model.Run) {
 	for _, e := range r.Events {
 		if p.stopsTest(e) && p.isPlainGoroutine(e.Scope.Owner()) {
-			p.blame(e, e.Node, nil, "%s stops only this goroutine, not the test: start it with the suite's Go, or report with Assert() or Error", calleeText(e.Node))
+			p.blame(e, e.Node, nil, "%s stops only this goroutine, not the test: %s", calleeText(e.Node), p.howToStop(e))
 		}
 	}
+}
+
+// howToStop does not name the suite's Error, which asserts that there is an error.
+func (p *pass) howToStop(e *model.Event) string {
+	const goOn = "report with Assert() or T().Error"
+	switch {
+	case slices.Contains(model.SkipMethods, e.Callee.Name()):
+		return "skip on the test's own goroutine"
+	case p.inBubble(e):
+		return goOn
+	}
+	return "start it with the suite's Go, or " + goOn
 }
 
 // stopsTest reports whether e is sure to be a call that may end its goroutine
@@ -28,7 +41,7 @@ func (p *pass) stopsTest(e *model.Event) bool {
 func (p *pass) isPlainGoroutine(scope *model.Scope) bool {
 	const group = "(*golang.org/x/sync/errgroup.Group)."
 	_, isGo := scope.Site.(*ast.GoStmt)
-	return isGo || p.isGivenTo(scope, "(*sync.WaitGroup).Go", group+"Go", group+"TryGo")
+	return isGo || p.isGivenTo(scope, "(*sync.WaitGroup).Go", group+"Go", group+"TryGo", "time.AfterFunc", "context.AfterFunc")
 }
 
 // isGivenTo reports whether scope is a closure or a method value that is written

@@ -16,6 +16,7 @@ func (s *Silent) TestOwnT() {
 	synctest.Test(t, func(t *testing.T) {
 		require.NoError(t, t.Context().Err())
 		s.True(true)
+		go s.Fatal() // This is for gostop.
 		s.Cleanup(func() { s.Require().True(true) })
 	})
 	s.Require().NoError(s.Context().Err())
