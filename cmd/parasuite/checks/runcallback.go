@@ -28,10 +28,17 @@ func checkRunCallback(p *pass) {
 			if movable[callback] {
 				fix = p.takeInstance(self, callback)
 			}
-			p.report(callback, fix, "Run fails the test if given %s: a subtest has its own instance, so pass a func(*%s)",
-				p.typeText(p.TypesInfo.TypeOf(callback)), model.Named(p.TypesInfo.TypeOf(self)).Obj().Name())
+			p.reportCallback(callback, model.Named(p.TypesInfo.TypeOf(self)), fix)
 		}
 	}
+}
+
+func (p *pass) reportCallback(callback ast.Expr, self *types.Named, fix fix) {
+	t, why := p.TypesInfo.TypeOf(callback), ""
+	if isPlainFunc(t) {
+		why = "a subtest has its own instance, so "
+	}
+	p.report(callback, fix, "Run fails the test if given %s: %spass a func(*%s)", p.typeText(t), why, p.typeText(self))
 }
 
 // isRefused reports whether Run, called on a self, is sure to refuse a callback
@@ -61,14 +68,10 @@ func (p *pass) mayShareInstance(part, self types.Type) bool {
 	if model.IsReference(part) {
 		return false
 	}
-	return embeds(part, self) || embeds(self, part) && embedsBasic(part) || slices.ContainsFunc(p.runs, func(r *model.Run) bool {
-		return embedsBasic(part) && embeds(r.Suite.Obj.Type(), part) && embeds(r.Suite.Obj.Type(), self)
+	return embeds(part, self) || embeds(self, part) || slices.ContainsFunc(p.runs, func(r *model.Run) bool {
+		return embeds(r.Suite.Obj.Type(), part) && embeds(r.Suite.Obj.Type(), self)
 	})
 }
-
-func embedsBasic(t types.Type) bool { return slices.ContainsFunc(withEmbedded(t), isBasic) }
-
-func isBasic(name *types.TypeName) bool { return model.IsBasic(name.Type()) }
 
 // embeds reports whether outer is inner, or embeds it at any depth.
 func embeds(outer, inner types.Type) bool {

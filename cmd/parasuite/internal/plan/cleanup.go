@@ -24,10 +24,10 @@ func (p *planner) checkCleanups(l *level) *Reason {
 }
 
 // cleansUpSooner reports whether cleanups registered in scope would run before
-// the teardown hooks. Testify runs them afterwards.
+// the teardown hooks that are still to come. Testify runs them afterwards.
 func cleansUpSooner(scope *model.Scope) bool {
 	body := scope.Body()
-	return scope.In(model.PlainSubtest) == nil && (body.Kind == model.Test || body.Kind == model.Subtest || body.Name == "BeforeTest")
+	return scope.In(model.PlainSubtest) == nil && (body.Kind == model.Test || body.Kind == model.Subtest || body.Name == "BeforeTest" || body.InTeardown())
 }
 
 // checkCleanupOrder finds teardown that shares a variable with e, which is part

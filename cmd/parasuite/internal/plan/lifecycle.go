@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -26,6 +27,7 @@ func (p *planner) checkLifecycle(s *Suite) *Reason {
 			firstReason(l.body, func(e *model.Event) *Reason { return p.checkSkip(s, e) }),
 			p.checkContexts(l),
 			p.checkCleanups(l),
+			p.checkCleanups(l.betweenHooks()),
 			p.checkResumed(l),
 			firstReason(l.teardown, p.checkInTeardown),
 		)
@@ -58,6 +60,17 @@ func (l *level) add(e *model.Event, own bool) {
 	if e.Op == model.Enter && e.Scope.Func != nil {
 		l.scopes = append(l.scopes, e.Scope)
 	}
+}
+
+// betweenHooks returns l as its second teardown hook sees it: the first one is
+// the body, whose cleanups come sooner too.
+func (l *level) betweenHooks() *level {
+	second := slices.IndexFunc(l.teardown, func(e *model.Event) bool { return e.Scope.Body().Name != l.teardown[0].Scope.Body().Name })
+	if second < 0 {
+		return &level{}
+	}
+	first := l.teardown[:second]
+	return &level{first, l.teardown[second:], slices.Concat(l.scopes, model.Functions(first)), l.pointers}
 }
 
 func (p *planner) checkInTeardown(e *model.Event) *Reason {

@@ -106,3 +106,18 @@ func TestParallelSubtestsBeforeTeardown(t *testing.T) {
 			func (s *S) TestA()         { s.T().Parallel(); <-s.done }`},
 	})
 }
+
+func TestCleanupsOfTeardownHooks(t *testing.T) {
+	const suite = "type S struct { suite.Suite; dir string }\nfunc (s *S) TestA() {}\n"
+	checkMoves(t, []moveCase{
+		{"before HandleStats", "left: what Setenv did would be undone before HandleStats", suite + `
+			func (s *S) TearDownSuite()                              { s.T().Setenv("A", "b") }
+			func (s *S) HandleStats(string, *suite.SuiteInformation) { fmt.Print(os.Getenv("A")) }`},
+		{"before TearDownTest", "left: would now close or remove before TearDownTest", suite + `
+			func (s *S) AfterTest(_, _ string) { s.dir = s.T().TempDir() }
+			func (s *S) TearDownTest()         { s.DirExists(s.dir) }`},
+		{"of the last hook", "moves", suite + `
+			func (s *S) AfterTest(_, _ string) { s.Empty(os.Getenv("A")) }
+			func (s *S) TearDownTest()         { s.T().Setenv("A", "b"); s.NotEmpty(os.Getenv("A")) }`},
+	})
+}

@@ -14,7 +14,6 @@ type Config struct{}
 
 type Reported struct {
 	Base
-	Config
 	n int
 }
 
@@ -38,7 +37,7 @@ func (s *Reported) TestOtherTypes() {
 	s.Run("c", func(*Config) {})                     // want `given func\(\*Config\)`
 	s.Run("d", func(Reported) {})                    // want `given func\(Reported\)`
 	s.Run("e", func(**Reported) {})                  // want `given func\(\*\*Reported\)`
-	s.Run("f", func(*Reported) bool { return true }) // want `given func\(\*Reported\) bool`
+	s.Run("f", func(*Reported) bool { return true }) // want `given func\(\*Reported\) bool: pass a`
 	s.Run("g", nil)                                  // want `given untyped nil`
 }
 
@@ -54,5 +53,5 @@ func (s *Reported) TestWithoutFix() {
 }
 
 func unreached(s *suite.Basic) {
-	s.Run("a", func() {}) // want `given func\(\)`
+	s.Run("a", func() {}) // want `pass a func\(\*suite.Basic\)$`
 }

@@ -8,7 +8,12 @@ import (
 
 type Root struct{ suite.Basic }
 
-type Silent struct{ Root }
+type Mixin struct{}
+
+type Silent struct {
+	Root
+	Mixin
+}
 
 func TestSilent(t *testing.T) { suite.Run[Silent, struct{}](t) }
 
@@ -19,6 +24,7 @@ func (s *Silent) nop() {}
 func (s *Silent) TestAccepted() {
 	s.Run("own", func(*Silent) {})
 	s.Run("base", func(*Root) {})
+	s.Run("mixin", func(*Mixin) {})
 	s.Run("core", func(*suite.Basic) {})
 	s.Run("method", (*Silent).nop)
 	s.Run("named", callback((*Silent).nop))
