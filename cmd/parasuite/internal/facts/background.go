@@ -32,6 +32,29 @@ func (r *Reach) Background() (list []Background) {
 	return list
 }
 
+// Servers returns the HTTP handlers that come with the package variables which
+// r uses, as one does with a server that TestMain starts.
+func (r *Reach) Servers() (list []Background) {
+	for _, b := range r.queue {
+		if _, isSpec := b.node.(*ast.ValueSpec); !r.runs[b] && b.iface == nil && !isSpec && isHandler(b.signature()) {
+			list = append(list, r.background(b, false))
+		}
+	}
+	return list
+}
+
+// Describe returns a phrase for bg that can begin a sentence.
+func (bg Background) Describe() string {
+	kind := "callback"
+	if bg.Goroutine {
+		kind = "goroutine"
+	}
+	if bg.fn != nil {
+		return "the " + kind + " " + bg.Name
+	}
+	return "a " + kind + " from " + bg.Name
+}
+
 func (r *Reach) background(b *Body, goroutine bool) Background {
 	bg := Background{Body: b, Goroutine: goroutine}
 	for _, h := range b.captured {

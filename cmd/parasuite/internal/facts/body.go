@@ -28,9 +28,11 @@ type Body struct {
 	effects  []*Effect
 	made     []*types.Named // the types of the values that it makes
 	values   []funcValue    // the functions that it uses as values
-	uses     []*Holder      // the package variables, and the parts of the process
-	captured []*Holder      // the variables that a literal has from the code around it
-	returns  []bool         // for each argument, whether a result may lead to the same memory
+	handed   []handed
+	grown    []types.Type // the slices that it may leave with spare capacity
+	uses     []*Holder    // the package variables, and the parts of the process
+	captured []*Holder    // the variables that a literal has from the code around it
+	returns  []bool       // for each argument, whether a result may lead to the same memory
 }
 
 type bodyKey struct {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
 // A target is a function or method that is called, or used as a value.
@@ -50,7 +52,11 @@ func (r *reader) conversion(call *ast.CallExpr) []*Holder {
 
 // callValue notes a call of a function of type sig that one of the holders leads to.
 func (r *reader) callValue(node ast.Node, sig types.Type, from []*Holder) {
-	r.writeAs(&Effect{Kind: callsValue, site: r.at(node), object: sig}, from)
+	if model.IsNamed(sig, "context", "CancelFunc", "CancelCauseFunc") {
+		r.writeAs(&Effect{Kind: Change, site: r.at(node), object: sig, ends: true}, from)
+	} else {
+		r.writeAs(&Effect{Kind: callsValue, site: r.at(node), object: sig}, from)
+	}
 }
 
 func (r *reader) builtin(call *ast.CallExpr, name string) []*Holder {
@@ -64,11 +70,24 @@ func (r *reader) builtin(call *ast.CallExpr, name string) []*Holder {
 	if slices.Contains([]string{"clear", "close", "copy", "delete"}, name) {
 		r.write(call, r.info.TypeOf(call.Args[0]), args[0]...)
 	}
+	if name == "append" || name == "make" && len(args) == 3 {
+		r.in.grown = append(r.in.grown, r.info.TypeOf(call))
+	}
+	if name == "append" && !isClipped(r.info, call.Args[0]) {
+		r.writeAs(&Effect{Kind: appends, site: r.at(call), object: r.info.TypeOf(call)}, args[0])
+	}
 	if name != "append" && name != "copy" {
 		return nil
 	}
 	r.flow(r.element(r.info.TypeOf(call.Args[0])), slices.Concat(args[1:]...)...)
 	return args[0]
+}
+
+// isClipped reports whether e is a slice with no spare capacity for append to write to.
+func isClipped(info *types.Info, e ast.Expr) bool {
+	slice, isSlice := e.(*ast.SliceExpr)
+	call, isCall := e.(*ast.CallExpr)
+	return isSlice && slice.Slice3 || isCall && IsFunc(model.Callee(info, call), "slices", "Clip")
 }
 
 // arguments reads the arguments of a call of fn, which is nil for a function

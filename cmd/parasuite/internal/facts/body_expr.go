@@ -84,7 +84,7 @@ func (r *reader) ident(e ast.Expr, id *ast.Ident) spot {
 func (r *reader) global(e ast.Expr, h *Holder) spot {
 	r.use(e, h)
 	p := spot{holder: h, within: []*Holder{r.address(h)}}
-	if !isStream(h.variable) && !describesMessages(h.Name) {
+	if !isStream(h.variable) && !describesMessages(h.variable.Name()) {
 		p.value = []*Holder{h}
 	}
 	return p
@@ -202,6 +202,9 @@ func (r *reader) composite(lit *ast.CompositeLit) {
 	fields, unseen := model.Fields(t), model.Named(t) != nil && !r.isLoaded(model.Named(t).Obj())
 	for i, elt := range lit.Elts {
 		to, value := r.filledBy(t, fields, i, elt)
+		if unseen {
+			r.noteHanded(value, to.typ)
+		}
 		var m mode
 		if unseen && hasKind[*types.Signature](r.info.TypeOf(value)) {
 			m = kept

@@ -21,6 +21,12 @@ func (r *reader) applyUnseen(node ast.Node, t target, args [][]*Holder) []*Holde
 	r.changeByName(node, t, args)
 	for i, param := range slices.Collect(t.fn.Signature().Params().Variables()) {
 		r.handOver(node, param.Type(), args[i])
+		if call, ok := node.(*ast.CallExpr); ok && i < len(call.Args) && !t.unbound {
+			r.noteHanded(call.Args[i], param.Type())
+		}
+	}
+	if t.recvType != nil && r.refers(recvOf(t.fn)) {
+		r.writeAs(&Effect{Kind: callsUnseen, site: r.at(node), object: t.recvType}, t.recv)
 	}
 	r.make(t.fn.Signature().Results())
 	return r.unseenResults(node, t, slices.Concat(args...))
@@ -46,10 +52,10 @@ func (r *reader) changeByName(node ast.Node, t target, args [][]*Holder) {
 		r.writeAs(&Effect{Kind: Begin, Callee: t.fn, site: r.at(node)}, t.recv)
 	case types.IsInterface(t.recvType):
 		if mayChangeReceiver(t.fn) {
-			r.writeAs(&Effect{Kind: Change, site: r.at(node), via: r.bodyOf(t)}, t.recv)
+			r.writeAs(&Effect{Kind: Change, site: r.at(node), via: r.bodyOf(t), ends: ends(t.fn)}, t.recv)
 		}
 	case changesReceiver(t.fn) && !r.fillsOnce(node, t.fn):
-		r.writeAs(&Effect{Kind: Change, site: r.at(node), object: t.recvType, draws: draws(t.fn), memo: r.syncMapOf(node, t)}, t.recv)
+		r.writeAs(&Effect{Kind: Change, site: r.at(node), object: t.recvType, ends: ends(t.fn), draws: draws(t.fn), memo: r.syncMapOf(node, t)}, t.recv)
 	}
 	if call, ok := node.(*ast.CallExpr); ok && !t.unbound {
 		for i, arg := range call.Args {

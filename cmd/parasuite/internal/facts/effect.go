@@ -19,6 +19,7 @@ type Effect struct {
 	object types.Type // for a Change, the type of what is written; nil if unknown
 	whole  bool       // the Change is to the variable itself, and not to what that refers to
 	via    *Body      // for a Change that is only guessed, the interface's method
+	ends   bool       // the Change closes, stops or cancels
 	draws  bool       // the Change is to a random generator
 	memo   *types.Var // for a Change of a sync.Map, the variable that is the map
 }
@@ -51,11 +52,25 @@ const (
 	Commit      // commits a transaction
 	Vary        // reads the clock, the environment or random numbers
 
-	callsValue // calls a function value; object is its type
+	callsUnseen // calls a method without source; object is its receiver
+	appends     // appends to a slice, whose type is object
+	callsValue  // calls a function value; object is its type
 )
 
 // Pos returns the position of the code that has the effect.
 func (e *Effect) Pos() token.Pos { return e.pos }
+
+// IsAssignment reports whether e changes its target itself, and not what that refers to.
+func (e *Effect) IsAssignment() bool { return e.whole }
+
+// Ends reports whether e closes, stops or cancels something, which no cleanup undoes.
+func (e *Effect) Ends() bool { return e.ends }
+
+// HasUnseenUsers reports whether code may notice e without naming its target: e
+// ends something, sets a flag, or changes a variable of another module.
+func (e *Effect) HasUnseenUsers() bool {
+	return e.ends || IsFunc(e.Callee, "flag", "Set") || e.Kind == Change && e.Target.unseen
+}
 
 func (e *Effect) changesFile() bool { return e.Kind == WriteFile || e.Kind == WriteFixedFile }
 

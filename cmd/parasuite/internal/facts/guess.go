@@ -15,12 +15,13 @@ import (
 var (
 	changing = regexp.MustCompile(`^(Must)?(Add|Advance|Append|Clean|Cleanup|Clear|Close|CompareAndDelete|CompareAndSwap|Create|Dec|Del|Delete|Drop|Flush|` +
 		`Handle|Inc|Insert|LoadAndDelete|LoadOrStore|Mkdir|Pop|Purge|Push|Put|Register|Remove|Rename|Reset|Save|Set|Start|Stop|Store|Swap|Truncate|Update|Write)($|[^a-z])`)
+	ending  = regexp.MustCompile(`^(Cancel|Close|Disconnect|GracefulStop|Kill|Shutdown|Stop|Terminate)$`)
 	reading = regexp.MustCompile(`^(Next|Read|ReadByte|ReadBytes|ReadLine|ReadRune|ReadString|Scan|Seek)$`)
 )
 
 // mayChangeReceiver guesses whether any method of that name changes what it is called on.
 func mayChangeReceiver(method *types.Func) bool {
-	return changing.MatchString(method.Name()) || reading.MatchString(method.Name()) || isMock(recvOf(method))
+	return changing.MatchString(method.Name()) || ends(method) || reading.MatchString(method.Name()) || isMock(recvOf(method))
 }
 
 // changesReceiver guesses whether method changes what it is called on. Reading
@@ -36,8 +37,11 @@ func changesReceiver(method *types.Func) bool {
 	case reading.MatchString(method.Name()):
 		return slices.Contains([]string{"bufio", "bytes", "os", "strings"}, path)
 	}
-	return changing.MatchString(method.Name())
+	return changing.MatchString(method.Name()) || ends(method)
 }
+
+// ends guesses whether method leaves what it is called on unusable.
+func ends(method *types.Func) bool { return ending.MatchString(method.Name()) }
 
 // draws reports whether method takes a number from a random generator.
 func draws(method *types.Func) bool {
@@ -46,15 +50,16 @@ func draws(method *types.Func) bool {
 
 var noop = regexp.MustCompile(`^([Nn]o[Oo]?p|[Dd]iscard)($|[^a-z])`)
 
-// isNoop guesses whether a variable of that name holds a value that does nothing.
-func isNoop(name string) bool { return noop.MatchString(name) }
+// isNoop guesses whether v, which may be nil, holds a value that does nothing.
+func isNoop(v *types.Var) bool { return v != nil && noop.MatchString(v.Name()) }
 
 // These match the full names of well-known functions that change what their
 // first argument refers to, or fill in one of type any.
 var (
 	changesFirst = regexp.MustCompile(`^(sync/atomic\.(Add|And|CompareAndSwap|Or|Store|Swap).*|.*/proto\.(Merge|Reset)|` +
-		`sort\.(Float64s|Ints|Slice|SliceStable|Strings)|slices\.(Compact|Delete|Reverse|Sort|SortStable)(Func)?|maps\.(Copy|DeleteFunc))$`)
-	fills = regexp.MustCompile(`\.(Decode|Scan|Unmarshal)$`)
+		`sort\.(Float64s|Ints|Slice|SliceStable|Sort|Stable|Strings)|slices\.(Compact|Delete|Reverse|Sort|SortStable)(Func)?|maps\.(Copy|DeleteFunc))$`)
+	fillsBytes = regexp.MustCompile(`\.Read(At|AtLeast|Full)?$|encoding/binary\..*Put`)
+	fills      = regexp.MustCompile(`\.(Decode|Scan|Unmarshal)$`)
 )
 
 // changesArgument guesses whether fn changes what its ith argument refers to.
@@ -64,6 +69,9 @@ func changesArgument(fn *types.Func, i int) bool {
 		return false
 	}
 	t := params.At(min(i, params.Len()-1)).Type()
+	if t.String() == "[]byte" {
+		return fillsBytes.MatchString(fn.FullName())
+	}
 	return i == 0 && changesFirst.MatchString(fn.FullName()) || (isAny(t) || isMessage(t)) && fills.MatchString(fn.FullName())
 }
 

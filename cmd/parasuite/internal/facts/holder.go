@@ -41,6 +41,7 @@ type Holder struct {
 
 	holderKey
 	variable *types.Var
+	unseen   bool       // it is a package variable of another module
 	typ      types.Type // nil if any value fits
 	body     *Body      // for an argument or a result, its function
 
@@ -95,7 +96,12 @@ func (x *Facts) Variable(v *types.Var) *Holder {
 	}
 	h := x.holder(key, v.Origin().Type())
 	if h.variable == nil {
-		h.variable, h.Name = v, v.Name()
+		h.variable, h.Name, h.unseen = v, v.Name(), isGlobal(v) && !x.isLoaded(v)
+		if h.unseen {
+			h.Name = v.Pkg().Name() + "." + v.Name()
+		} else if v.Kind() == types.RecvVar && model.Named(v.Type()) != nil {
+			h.Name = "its " + model.Named(v.Type()).Obj().Name()
+		}
 	}
 	return h
 }
@@ -137,6 +143,9 @@ func (x *Facts) named(name string) *Holder {
 
 // IsPackageVar reports whether h is a package variable.
 func (h *Holder) IsPackageVar() bool { return h.variable != nil && isGlobal(h.variable) }
+
+// IsFunc reports whether h is a variable that holds a function.
+func (h *Holder) IsFunc() bool { return hasKind[*types.Signature](h.typ) }
 
 // IsLocal reports whether h is a local variable or a parameter.
 func (h *Holder) IsLocal() bool { return h.role == localRole }

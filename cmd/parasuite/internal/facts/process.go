@@ -23,7 +23,8 @@ func ChangesProcess(fn *types.Func) bool {
 
 // needsSequence reports whether Go refuses fn in a parallel test.
 func needsSequence(fn *types.Func) bool {
-	return isOfT(fn) && (fn.Name() == "Setenv" || fn.Name() == "Chdir") ||
+	mayBeOfT := isOfT(fn) || types.IsInterface(recvOf(fn)) && fn.Signature().Results().Len() == 0
+	return mayBeOfT && (fn.Name() == "Setenv" || fn.Name() == "Chdir") ||
 		IsFunc(fn, "testing", "AllocsPerRun") || IsFunc(fn, "testing/cryptotest", "SetGlobalRandom")
 }
 

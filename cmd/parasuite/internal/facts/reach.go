@@ -18,7 +18,9 @@ type Reach struct {
 	queue    []*Body
 	made     []*types.Named
 	isMade   map[*types.Named]bool
-	values   map[string][]funcValue    // by signature
+	values   map[string][]funcValue // by signature
+	handed   []handed
+	grown    map[string]bool           // the types of slices that may have spare capacity
 	having   map[string][]*types.Named // those of made that have a method of each name
 	waiting  map[string][]*Body        // the methods of interfaces, by name
 	targets  map[*Body][]*Body         // for each of those, its implementations
@@ -43,7 +45,7 @@ func (x *Facts) ReachWithSuites(starts []*Body, prepare ...*Body) *Reach {
 func (x *Facts) reach(starts, prepare []*Body, ignore mode) *Reach {
 	r := &Reach{
 		x: x, ignore: ignore, starts: map[*Body]bool{}, seen: map[*Body]bool{}, called: map[*Body]bool{}, isMade: map[*types.Named]bool{},
-		values: map[string][]funcValue{}, having: map[string][]*types.Named{}, waiting: map[string][]*Body{},
+		values: map[string][]funcValue{}, grown: map[string]bool{}, having: map[string][]*types.Named{}, waiting: map[string][]*Body{},
 		targets: map[*Body][]*Body{}, promoted: map[*Holder][]flowTo{}, runs: map[*Body]bool{}, callers: map[*Body][]site{},
 	}
 	r.call(starts...)
@@ -89,6 +91,15 @@ func (r *Reach) explore(b *Body) {
 	}
 	for _, h := range b.uses {
 		r.see(r.x.buildersOf(h)...)
+	}
+	r.gather(b)
+}
+
+// gather notes the values that b makes.
+func (r *Reach) gather(b *Body) {
+	r.handed = append(r.handed, b.handed...)
+	for _, t := range b.grown {
+		r.grown[r.x.keyOf(t).container] = true
 	}
 	for _, v := range b.values {
 		sig := r.x.keyOf(v.sig).name

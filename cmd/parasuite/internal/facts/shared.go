@@ -126,12 +126,18 @@ func (t *tracker) meet(h *Holder, e *Effect) {
 		for _, v := range t.holds().functions(e.object) {
 			t.runValue(e.site, v)
 		}
-	case e.via != nil && (isNoop(t.root.Name) || !t.holds().changesThrough(e.via)):
+	case e.Kind == callsUnseen:
+		t.callBack(e)
+	case e.Kind == appends && !t.holds().builder.grown[t.x.keyOf(e.object).container]:
+	case e.via != nil && (isNoop(t.root.variable) || !t.holds().changesThrough(e.via)):
 	case e.draws && t.holds().hasLockedSource():
 	case h.role != addressRole && !t.holds().has(e.object):
 	case e.memo != nil && t.x.isMemo(e.memo):
 	default:
 		change := *e
+		if e.Kind == appends {
+			change.Kind = Change
+		}
 		change.Target, change.whole = t.root, h == t.x.address(t.root)
 		t.found = append(t.found, &change)
 	}

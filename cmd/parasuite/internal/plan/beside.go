@@ -101,7 +101,7 @@ func (p *planner) planBinary(bin *testBinary) {
 		}
 		checks := []func(*candidate) *Reason{p.checkSuitesOf, p.checkEntryFunc, func(c *candidate) *Reason { return p.checkHarmless(bin, c) }}
 		if reason := firstReason(checks, func(check func(*candidate) *Reason) *Reason { return check(c) }); reason != nil {
-			c.withdraw(reason)
+			c.refuse(reason)
 		} else {
 			ready, harmless[c.Decl] = append(ready, c), true
 		}
@@ -112,11 +112,25 @@ func (p *planner) planBinary(bin *testBinary) {
 	others := p.disturbances(bin, harmless)
 	for _, c := range ready {
 		if reason := others.check(c); reason != nil {
-			c.withdraw(reason)
+			c.refuse(reason)
 			continue
 		}
 		for _, s := range c.suites {
 			s.entryFuncs = append(s.entryFuncs, c.EntryFunc)
+		}
+	}
+}
+
+// refuse gives the suites of c their reason, but does not repeat one that a suite has.
+func (c *candidate) refuse(reason *Reason) {
+	cause, _, _ := strings.Cut(reason.Text, "; ")
+	repeats := func(other *Reason) bool {
+		return other != nil && other.Pos == reason.Pos && strings.HasPrefix(other.Text, cause)
+	}
+	for _, s := range c.suites {
+		s.Alone = reason
+		if repeats(s.Sequential) || slices.ContainsFunc(s.Exceptions, func(e Exception) bool { return repeats(e.Reason) }) {
+			s.Alone = &Reason{Pos: reason.Pos, Text: "the cause is the same"}
 		}
 	}
 }
@@ -167,6 +181,12 @@ func (p *planner) checkEntryFunc(c *candidate) *Reason {
 func (p *planner) checkHarmless(bin *testBinary, c *candidate) *Reason {
 	starts := append(p.methodsRunBy(c), c.body)
 	r := p.facts.ReachWithSuites(starts, bin.prepare...)
+	if servers := r.Servers(); len(servers) > 0 {
+		for _, bg := range servers {
+			starts = append(starts, bg.Body)
+		}
+		r = p.facts.ReachWithSuites(starts, bin.prepare...)
+	}
 	changes := r.Changes(r)
 	effects := r.Effects()
 	hasTemp, readsFiles := len(ofKind(effects, facts.MakeTemp)) > 0, len(fileReads(r)) > 0

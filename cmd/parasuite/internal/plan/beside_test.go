@@ -9,6 +9,8 @@ import (
 
 func besideVerdict(s *plan.Suite) string {
 	switch {
+	case s.Alone != nil && s.Alone.Text == "the cause is the same":
+		return "alone: " + s.Sequential.Text
 	case s.Alone != nil:
 		return "alone: " + s.Alone.Text
 	case len(s.EntryFuncs()) > 0:
@@ -45,6 +47,7 @@ func TestEntryFuncs(t *testing.T) {
 			func init()            { Register(postgres{}) }`},
 		{"a suite that is left", "alone: also runs O, which is left", plain + second + `func (o *O) TeardownTest() {}
 			func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},
+		{"a handler from TestMain", "alone: changes the package variable hits", plain + server + tests("http.Get(srv.URL)")},
 		{"a database", "alone: uses a database", plain + tests(`sql.Open("", "")`)},
 		{"another suite that it runs", "alone: SetupTest calls os.Setenv", plain + second + `func (o *O) SetupTest() { os.Setenv("", "") }
 			func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},
@@ -60,6 +63,8 @@ func TestEntryFuncs(t *testing.T) {
 		{"to the environment", "alone: which TestZ may leave changed", plain + tests(`os.Getenv("A")`) + `func TestZ(*testing.T) { os.Setenv("A", "") }`},
 		{"to a file", "alone: uses files", plain + tests(`os.ReadFile("a")`) + `func TestZ(*testing.T) { os.Remove("a") }`},
 		{"to a package", "alone: uses package log", plain + tests(`log.Print()`) + `func TestZ(*testing.T) { log.SetOutput(nil) }`},
+		{"to another module's variable", "alone: may leave time.Local changed", plain + `func TestZ(*testing.T) { time.Local = time.UTC }`},
+		{"which it restores", "beside", plain + `func TestZ(*testing.T) { old := time.Local; time.Local = time.UTC; defer func() { time.Local = old }() }`},
 		{"to something else", "beside", reads + "var other int; func TestZ(*testing.T) { other = 1 }"},
 		{"it undoes the change", "beside", reads + `func TestZ(t *testing.T) { level = 1; t.Cleanup(func() { level = 0 }); t.Setenv("A", "") }`},
 		{"its teardown does", "beside", reads + second + "func (o *O) SetupTest() { level = 1 }; func (o *O) TearDownTest() { level = 0 }" + runsSecond},

@@ -44,6 +44,8 @@ func (d *disturbances) add(test string, route *facts.Route, parallel bool) {
 	case e.Kind == facts.MeasureProcess && (parallel || e.Callee.Name() == "NumGoroutine"):
 		// A paused test has a goroutine too, which goleak knows to pass over.
 		d.always = cmp.Or(d.always, because(e.Pos(), "%s calls %s, which would see the suite; do that once, in TestMain", test, e.Callee.Name()))
+	case e.Target != nil && e.HasUnseenUsers() && (parallel || !route.Late || e.Ends()):
+		d.always = cmp.Or(d.always, because(e.Pos(), "%s may leave %s changed, which any code may notice; undo that change in a cleanup, in a sequential test", test, e.Target.Name))
 	case e.Target == nil || d.changed[e.Target] != nil:
 	case parallel:
 		d.changed[e.Target] = because(e.Pos(), "the suite uses %s, which the parallel test %s changes; make that test sequential, and undo the change in a cleanup", e.Target.Name, test)

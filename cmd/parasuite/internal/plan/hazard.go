@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 )
@@ -80,6 +81,11 @@ func (p *planner) explain(who string, route *facts.Route) *Reason {
 	return because(route.Pos, "%s %s%s; %s", who, deed, p.where(route), remedy)
 }
 
+// qualify adds a clause to the cause that a reason gives, before its remedy.
+func qualify(reason *Reason, clause string) *Reason {
+	return because(reason.Pos, "%s", strings.Replace(reason.Text, "; ", ", and "+clause+"; ", 1))
+}
+
 // where names the place of an effect, if that is not on the line where its route begins.
 func (p *planner) where(route *facts.Route) string {
 	at, from := p.ws.Fset.Position(route.Effect.Pos()), p.ws.Fset.Position(route.Pos)
@@ -97,10 +103,7 @@ func explainUse(test string, route *facts.Route, v *facts.Holder, changer string
 func describe(e *facts.Effect) (deed, remedy string) {
 	switch e.Kind {
 	case facts.Change:
-		if e.Target.IsPackageVar() {
-			return "changes the package variable " + e.Target.Name, "give each test a value of its own instead"
-		}
-		return "changes " + e.Target.Name + ", which all tests share", "make one for each test, in SetupTest"
+		return describeChange(e)
 	case facts.Exec:
 		return "runs a statement on " + e.Target.Name + ", which all tests share", ownData
 	case facts.Begin:
@@ -120,6 +123,19 @@ func describe(e *facts.Effect) (deed, remedy string) {
 	return fixedPhrases[e.Kind][0], fixedPhrases[e.Kind][1]
 }
 
+func describeChange(e *facts.Effect) (deed, remedy string) {
+	verb := "changes "
+	if e.Ends() {
+		verb = "stops or closes a part of "
+	} else if e.Target.IsFunc() && !e.IsAssignment() {
+		verb = "changes what is kept by "
+	}
+	if e.Target.IsPackageVar() {
+		return verb + "the package variable " + e.Target.Name, "pass each test's own value to the code that needs it"
+	}
+	return verb + e.Target.Name + ", which all tests share", "make one for each test, in SetupTest"
+}
+
 const ownData = "use a transaction that is rolled back, or a schema named after the test"
 
 var fixedPhrases = map[facts.Kind][2]string{
@@ -127,7 +143,7 @@ var fixedPhrases = map[facts.Kind][2]string{
 	facts.Listen:         {"listens on a fixed port", "listen on port 0"},
 	facts.Dial:           {"connects to a fixed port", "start a server on port 0 for the suite"},
 	facts.WriteFixedFile: {"changes a file at a fixed path", "use TempDir"},
-	facts.WriteFile:      {"changes a file, but has no temporary directory of its own", "use TempDir"},
+	facts.WriteFile:      {"changes a file, but has no temporary directory of its own", "call TempDir in the test, or in SetupTest"},
 	facts.EmptyTable:     {"empties a table, which all tests share", ownData},
 	facts.DeleteRows:     {"deletes from a table, which all tests share", ownData},
 	facts.UseDatabase:    {"uses a database, which other tests may use too", "if none does, call t.Parallel() in the entry function"},

@@ -89,7 +89,7 @@ func tests(bodies ...string) (code string) {
 func TestReasonsGiveCauseAndRemedy(t *testing.T) {
 	s := planS(t, source.Testify, plain+"var level int\nfunc set() { level = 1 }"+tests("set()", "s.Zero(level)", ""))
 	want := []string{
-		"TestA changes the package variable level (at a_test.go:3); give each test a value of its own instead",
+		"TestA changes the package variable level (at a_test.go:3); pass each test's own value to the code that needs it",
 		"TestB uses level, which TestA may leave changed; undo that change in a cleanup, or avoid it",
 	}
 	if len(s.Exceptions) != len(want) {

@@ -16,7 +16,10 @@ import (
 type PerTestField struct {
 	Var    *types.Var
 	Decl   *ast.Field
-	MadeIn []*ast.FuncDecl // the methods that begin by making it
+	MadeIn []*ast.FuncDecl // the methods that make it, first of all
+	// Zeroed is a statement that gives the field its zero value before any other
+	// use. If there is one, it makes the pointer instead.
+	Zeroed *ast.AssignStmt
 }
 
 // parallelizeWithPointers is parallelize, but takes fields out of G if that lets
@@ -51,7 +54,10 @@ func (p *planner) perTestFields(s *Suite) (fields []PerTestField, kept bool) {
 		if !s.family.shares(f.field) || s.family.owner(f.field) != s || f.field.Embedded() || !f.staysInTest() {
 			continue
 		}
-		field := PerTestField{f.field, declarationOf(s, f.field), p.makersOf(s, f)}
+		field := PerTestField{Var: f.field, Decl: declarationOf(s, f.field), MadeIn: p.makersOf(s, f)}
+		if len(field.MadeIn) == 1 {
+			field.Zeroed = zeroing(field.MadeIn[0], f.accesses[0])
+		}
 		if len(field.MadeIn) > 0 && p.canMake(s, field) {
 			fields, kept = append(fields, field), kept || slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return storedScope(e) != nil })
 		}
@@ -95,6 +101,18 @@ func (p *planner) makersOf(s *Suite, f *flow) (makers []*ast.FuncDecl) {
 		makers = append(makers, m.Func.Decl)
 	}
 	return makers
+}
+
+// zeroing returns the statement of method that is e, if it assigns a zero value.
+func zeroing(method *ast.FuncDecl, e *model.Event) *ast.AssignStmt {
+	for _, stmt := range method.Body.List {
+		assign, ok := stmt.(*ast.AssignStmt)
+		if ok && e.Op == model.Write && len(assign.Rhs) == 1 && assign.Rhs[0] == e.Value && !types.IsInterface(e.Var.Type()) &&
+			slices.Contains([]string{"0", `""`, "false", "nil"}, types.ExprString(e.Value)) {
+			return assign
+		}
+	}
+	return nil
 }
 
 // isOwnMethod reports whether m is declared on a pointer to s, which has a name.

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
@@ -54,7 +53,10 @@ func (p *planner) serialTests(s *Suite) ([]Exception, *Reason) {
 	}
 	list := sh.exceptions(s.Serial)
 	if sh.sequential == nil && sh.first != nil && len(list)+len(s.Serial) >= len(p.Tests(s.Suite)) {
-		return nil, because(sh.first.Pos, "%s", strings.Replace(sh.first.Text, "; ", ", and no test is independent of such changes; ", 1))
+		if len(list) > 1 {
+			return nil, qualify(sh.first, "the other tests must be serial too")
+		}
+		return nil, sh.first
 	}
 	return list, sh.sequential
 }
@@ -97,7 +99,8 @@ func (sh *sharing) hazards() []hazard {
 }
 
 func pausesTest(e *model.Event) bool {
-	return e.Op == model.Call && facts.IsFunc(e.Callee, "testing", "Parallel") && e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
+	return e.Op == model.Call && (facts.IsFunc(e.Callee, "testing", "Parallel") || e.Method(model.OnT) == "Parallel") &&
+		e.On != model.OnPlainT && e.Scope.Instance.Level == model.TestLevel
 }
 
 // notePause notes a call of Parallel that cannot become the library's, which
@@ -126,7 +129,7 @@ func (sh *sharing) check(h hazard) {
 			sh.checkBackground(h, from, route, users)
 		}
 		if sh.isTest[from] && h.countsInTests() && sh.makes(h, from, users) {
-			if sh.keepSerial(from.Name, sh.explain(from.Name, route)); !route.Late {
+			if sh.keepSerial(from.Name, sh.explain(from.Name, route)); !route.Late || route.Effect.Ends() {
 				lasting = cmp.Or(lasting, from)
 			}
 		}
@@ -135,7 +138,7 @@ func (sh *sharing) check(h hazard) {
 		lasting = cmp.Or(sh.checkHook(h, hook, makers[hook], users), lasting)
 	}
 	if lasting != nil && h.target() != nil {
-		sh.keepUsersSerial(h, lasting)
+		sh.keepUsersSerial(h, lasting, makers[lasting])
 	}
 }
 
@@ -178,13 +181,9 @@ func (sh *sharing) checkBackground(h hazard, from *facts.Body, route *facts.Rout
 	if !h.countsInTests() || sh.hasUsers(h) && users[from] == nil {
 		return
 	}
-	who := "a callback from " + from.Name
-	if sh.background[from].Goroutine {
-		if who = "a goroutine from " + from.Name; !h.isOnVariable() || !sh.isUsedByTests(h) {
-			return
-		}
+	if bg := sh.background[from]; !bg.Goroutine || h.isOnVariable() && sh.isUsedByTests(h) {
+		sh.sequential = cmp.Or(sh.sequential, sh.explain(bg.Describe(), route))
 	}
-	sh.sequential = cmp.Or(sh.sequential, sh.explain(who, route))
 }
 
 func (sh *sharing) isUsedByTests(h hazard) bool {
@@ -195,7 +194,10 @@ func (sh *sharing) isUsedByTests(h hazard) bool {
 }
 
 // keepUsersSerial keeps serial the tests that may notice what changer leaves changed.
-func (sh *sharing) keepUsersSerial(h hazard, changer *facts.Body) {
+func (sh *sharing) keepUsersSerial(h hazard, changer *facts.Body, route *facts.Route) {
+	if route != nil && route.Effect.HasUnseenUsers() {
+		sh.sequential = cmp.Or(sh.sequential, qualify(sh.explain(changer.Name, route), "any other test may notice"))
+	}
 	for _, v := range sh.affectedBy(h) {
 		users, affected := sh.usersOf(v), sh.tests
 		hook := sh.firstHook(users)

@@ -128,7 +128,7 @@ func TestClosuresWithState(t *testing.T) {
 			func (s *S) SetupSuite() { httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { s.n++ })) }`},
 		{"a handler from a helper", "sequential: a callback from serve changes hits", fields + `func (s *S) SetupSuite() { s.url = serve() }
 			func serve() string { hits := 0; h := func(http.ResponseWriter, *http.Request) { hits++ }; return httptest.NewServer(http.HandlerFunc(h)).URL }`},
-		{"a handler object", "sequential: a callback from ServeHTTP changes api", fields + `func (s *S) SetupSuite() { httptest.NewServer(new(fake)) }
+		{"a handler object", "sequential: the callback ServeHTTP changes its fake", fields + `func (s *S) SetupSuite() { httptest.NewServer(new(fake)) }
 			type fake struct{ hits int }
 			func (api *fake) ServeHTTP(http.ResponseWriter, *http.Request) { api.hits++ }`},
 		{"a handler without state", "parallel", fields + `
@@ -145,8 +145,8 @@ func TestGoroutinesFromSetupSuite(t *testing.T) {
 	checkParallel(t, []parallelCase{
 		{"channels that no test touches", "parallel", worker + "func() { s.gone <- <-s.quit }() }"},
 		{"in a method", "parallel", worker + "s.loop() }"},
-		{"a test reads what it counts", "sequential: a goroutine from loop changes ticks", worker + "s.loop() }" + tests("s.Zero(s.ticks)")},
-		{"a test talks to it", "sequential: a goroutine from loop changes quit", worker + "s.loop() }" + tests("s.quit <- true")},
+		{"a test reads what it counts", "sequential: the goroutine loop changes ticks", worker + "s.loop() }" + tests("s.Zero(s.ticks)")},
+		{"a test talks to it", "sequential: the goroutine loop changes quit", worker + "s.loop() }" + tests("s.quit <- true")},
 	})
 }
 
@@ -316,5 +316,38 @@ func TestOverrides(t *testing.T) {
 		{"left set", "except A", clock + "func TestZ(*testing.T) { Freeze(new(Clock)) }"},
 		{"set by TestMain", "except A", clock + "func TestMain(*testing.M) { Freeze(new(Clock)); defer Thaw() }"},
 		{"set for the suite", "except A", clock + "func (s *S) SetupSuite() { Freeze(new(Clock)) }; func (s *S) TearDownSuite() { Thaw() }"},
+	})
+}
+
+const server = `var hits int; var srv *httptest.Server
+	func TestMain(m *testing.M) { srv = httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { hits++ })); m.Run() }`
+
+func TestChangesByOtherModules(t *testing.T) {
+	const transport = `type RT struct{ last string }
+		func (r *RT) RoundTrip(q *http.Request) (*http.Response, error) { r.last = q.Host; return nil, nil }
+		type S struct{ suite.Suite; rt *RT; c *http.Client }
+		func (s *S) SetupSuite() { s.rt = new(RT); s.c = &http.Client{Transport: s.rt} }`
+	const logger = `type S struct{ suite.Suite; buf *bytes.Buffer; log *slog.Logger }
+		func (s *S) SetupSuite() { s.buf = new(bytes.Buffer); s.log = slog.New(slog.NewTextHandler(s.buf, nil)) }`
+	const cancel = `type S struct{ suite.Suite; ctx context.Context; cancel context.CancelFunc }
+		func (s *S) SetupSuite() { s.ctx, s.cancel = context.WithCancel(nil) }`
+	const noticed = "sequential: any other test may notice"
+	checkParallel(t, []parallelCase{
+		{"a fake transport", "except A B", transport + tests(`s.c.Get("")`, "s.Empty(s.rt.last)")},
+		{"a log's buffer", "except A B", logger + tests(`s.log.Info("")`, "s.Empty(s.buf.String())")},
+		{"which is only read", "parallel", logger + tests("s.Empty(s.buf.String())")},
+		{"a log to a stream", "parallel", fixture("*slog.Logger", "slog.New(slog.NewTextHandler(os.Stderr, nil))") + tests(`s.f.Info("")`)},
+		{"a server from TestMain", "sequential: a callback from TestMain changes the package variable hits", plain + server + tests("http.Get(srv.URL)")},
+		{"which the suite does not use", "parallel", plain + server},
+		{"Sort", "except A", fixture("[]int", "nil") + tests("sort.Sort(sort.IntSlice(s.f))")},
+		{"Read", "except A", fixture("[]byte", "nil") + tests(`strings.NewReader("").Read(s.f)`, "bytes.NewReader(nil).WriteTo(nil)")},
+		{"spare capacity", "except A", fixture("[]int", "make([]int, 0, 8)") + tests("_ = append(s.f, 1)")},
+		{"clipped", "parallel", fixture("[]int", "make([]int, 0, 8)") + tests("_ = append(slices.Clip(s.f), 1)")},
+		{"none to spare", "parallel", fixture("[]int", "[]int{1}") + tests("_ = append(s.f, 1)")},
+		{"a cancelled context", noticed, cancel + tests("s.NoError(s.ctx.Err())", "s.cancel()")},
+		{"a stopped server", noticed, fixture("*http.Server", "new(http.Server)") + tests("defer s.f.Shutdown(nil)")},
+		{"a flag", noticed, plain + tests(`flag.Set("v", "true")`)},
+		{"their variable", noticed, plain + tests("time.Local = time.UTC")},
+		{"a T by another name", "except A", plain + tests("env(s.T())") + `func env(t interface{ Setenv(k, v string) }) { t.Setenv("A", "") }`},
 	})
 }

@@ -30,15 +30,23 @@ func (p *planner) codeOf(s *Suite) *suiteCode {
 	}
 	before := p.setupOf(s)
 	c.setup = p.facts.Reach(before)
-	starts := slices.Concat(c.hooks, c.tests)
-	for _, bg := range c.setup.Background() {
-		if _, known := c.background[bg.Body]; !known {
-			starts, c.shared, c.background[bg.Body] = append(starts, bg.Body), append(c.shared, bg.Shared...), bg
-		}
-	}
+	starts := slices.Concat(c.hooks, c.tests, c.addBackground(c.setup.Background()))
 	c.reach = p.facts.Reach(starts, before...)
+	if servers := c.addBackground(c.reach.Servers()); len(servers) > 0 {
+		c.reach = p.facts.Reach(append(starts, servers...), before...)
+	}
 	c.shared = append(c.shared, p.sharedFields(s, c)...)
 	return c
+}
+
+// addBackground returns the bodies of those in list that are new.
+func (c *suiteCode) addBackground(list []facts.Background) (added []*facts.Body) {
+	for _, bg := range list {
+		if _, known := c.background[bg.Body]; !known {
+			added, c.shared, c.background[bg.Body] = append(added, bg.Body), append(c.shared, bg.Shared...), bg
+		}
+	}
+	return added
 }
 
 // bodies returns the body of fn, unless the program lacks it.

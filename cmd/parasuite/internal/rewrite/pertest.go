@@ -14,11 +14,16 @@ import (
 func (r *rewriter) perTest(s *plan.Suite, field plan.PerTestField) {
 	declared := r.at(field.Decl)
 	declared.insert(field.Decl.Type.Pos(), "*")
+	made := "new(" + declared.text(field.Decl.Type) + ")"
 	for _, method := range field.MadeIn {
-		r.at(method).prepend(method.Body, fmt.Sprintf("%s.%s = new(%s)", method.Recv.List[0].Names[0], field.Var.Name(), declared.text(field.Decl.Type)))
+		if zero := field.Zeroed; zero != nil {
+			r.at(method).replace(zero.Rhs[0].Pos(), zero.Rhs[0].End(), made)
+		} else {
+			r.at(method).prepend(method.Body, fmt.Sprintf("%s.%s = %s", method.Recv.List[0].Names[0], field.Var.Name(), made))
+		}
 	}
 	for _, m := range r.Mentions(s.Suite) {
-		if r.Selects(m, field.Var) {
+		if r.Selects(m, field.Var) && (field.Zeroed == nil || m.Parent() != field.Zeroed.Lhs[0]) {
 			r.at(m.Expr).dereference(m.Up(), field.Var.Type())
 		}
 	}
