@@ -91,7 +91,7 @@ func (w *walker) dispatch(call *ast.CallExpr, fn callee, args []value) value {
 	if fn.obj == nil {
 		return value{}
 	}
-	w.note(fn.obj.Name(), fn.recv)
+	w.note(fn.obj, fn.recv)
 	if src := w.Func(fn.obj); src != nil && fn.recv.on != OnSuite {
 		return w.gotten(call, src, fn.recv)
 	}
@@ -129,15 +129,19 @@ func (w *walker) hand(to ast.Node, fn *types.Func, arg ast.Expr, v value) {
 	} else if v.on != OnNothing {
 		e := w.emit(Hand, to, v)
 		e.Callee, e.Value = fn, arg
+		if (v.on == OnT || v.on == OnPlainT) && MaySkip(fn) {
+			w.skips++
+		}
 	}
 }
 
 // note keeps track of the locks, pauses and skips that a call causes.
-func (w *walker) note(method string, recv value) {
-	w.locks = max(0, w.locks+lockChange(method))
-	if recv.on == OnSuite || recv.on == OnT || recv.on == OnPlainT {
-		w.parallel = w.parallel || method == "Parallel" && w.mayPause(recv)
-		w.skipped = w.skipped || slices.Contains(SkipMethods, method)
+func (w *walker) note(fn *types.Func, recv value) {
+	onTest := recv.on == OnSuite || recv.on == OnT || recv.on == OnPlainT
+	w.locks = max(0, w.locks+lockChange(fn.Name()))
+	w.parallel = w.parallel || onTest && fn.Name() == "Parallel" && w.mayPause(recv)
+	if (onTest || PathOf(fn) == "testing") && slices.Contains(SkipMethods, fn.Name()) {
+		w.skips++
 	}
 }
 
@@ -168,14 +172,4 @@ func resultOf(fn *types.Func, recv value) value {
 func (w *walker) mayPause(v value) bool {
 	serial := v.on == OnSuite && v.instance.Level == TestLevel && slices.Contains(w.options.Serial, v.instance.Test)
 	return v.instance.Level != SuiteLevel && !serial
-}
-
-func lockChange(method string) int {
-	switch method {
-	case "Lock", "RLock":
-		return 1
-	case "Unlock", "RUnlock":
-		return -1
-	}
-	return 0
 }

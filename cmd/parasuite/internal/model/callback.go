@@ -6,9 +6,6 @@ import (
 	"slices"
 )
 
-// callsAtOnce lists packages whose functions keep no callback after they return.
-var callsAtOnce = []string{AssertPath, RequirePath, "bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings"}
-
 // callbackKind says how fn runs its argument arg. It is Stored if that is
 // unknown, or arg is no function.
 func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
@@ -27,7 +24,7 @@ func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
 		return Cleanup
 	case name == "Go" && fn.recv.on == OnSuite:
 		return Goroutine
-	case isOnceDo(fn.obj) || slices.Contains(callsAtOnce, PathOf(fn.obj)):
+	case isOnceDo(fn.obj) || CallsAtOnce(fn.obj):
 		return Helper
 	}
 	return Stored
@@ -102,11 +99,11 @@ func (w *walker) callback(kind Kind, call *ast.CallExpr, fn callee, arg ast.Expr
 }
 
 func (w *walker) plainSubtest(call *ast.CallExpr, callback ast.Expr) {
-	parallel, skipped := w.parallel, w.skipped
+	parallel, skips := w.parallel, w.skips
 	w.branch(func() {
 		w.within(&Scope{Kind: PlainSubtest, Site: call}, func() {
 			w.invoke(callback, value{on: OnPlainT, instance: w.scope.Instance})
 		})
 	})
-	w.parallel, w.skipped = parallel, skipped
+	w.parallel, w.skips = parallel, skips
 }

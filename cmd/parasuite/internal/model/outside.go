@@ -23,7 +23,6 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 		before, after = append(before, w.events[:split]...), append(after, w.events[split:]...)
 		w.events = nil
 	}
-	w.skipped = false
 	w.suiteRun(top)
 	events := w.unlessOverflow(slices.Concat(before, w.events, after))
 	p.arrange(s, events)

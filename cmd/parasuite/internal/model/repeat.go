@@ -25,7 +25,7 @@ type situation struct {
 	helper *Scope // the outermost one
 	frame  *Scope // the innermost scope that is neither a helper nor a deferred call
 
-	deferred, locked, once, parallel, skipped bool
+	deferred, locked, once, parallel bool
 }
 
 // An argument is a list of values. Equal lists are one pointer.
@@ -41,8 +41,9 @@ type walk struct {
 	from, to int      // the indexes of its events, after the one that enters the scope
 	summary  *summary // made on first use
 
-	locks             int  // how many more are held afterwards
-	parallel, skipped bool // afterwards
+	locks    int  // how many more are held afterwards
+	parallel bool // afterwards
+	skips    bool // it may skip the test
 
 	unique bool  // it depends on more than its situation, and stands for no other call
 	lacks  *walk // the outermost walk whose function it would have entered again
@@ -53,7 +54,7 @@ type walk struct {
 func (w *walker) situationOf(fn ast.Node, env *binding, args []value) situation {
 	return situation{
 		fn: fn, env: env, args: w.list(args), helper: w.scope.helper, frame: w.scope.owner,
-		deferred: w.scope.frame.Kind == Deferred, locked: w.locks > 0, once: w.once, parallel: w.parallel, skipped: w.skipped,
+		deferred: w.scope.frame.Kind == Deferred, locked: w.locks > 0, once: w.once, parallel: w.parallel,
 	}
 }
 
@@ -103,8 +104,8 @@ func (w *walker) repeatWalk(k *walk) {
 		w.repeatAccess(k, Enter, access{k.summary.subtest, nil})
 	}
 	w.scope.result, w.locks = k.scope.result, max(0, w.locks+k.locks)
-	if w.parallel = k.parallel; w.skipped != k.skipped {
-		w.skipped, w.block = true, w.block.child(false)
+	if w.parallel = k.parallel; k.skips {
+		w.skips, w.block = w.skips+1, w.block.child(false)
 	}
 }
 

@@ -43,9 +43,9 @@ func (w *walker) stmts(list []ast.Stmt) {
 		return
 	}
 	for _, stmt := range list {
-		skipped := w.skipped
+		skips := w.skips
 		w.stmt(stmt)
-		if w.skipped != skipped || hasStmt(stmt, isReturn) {
+		if w.skips != skips || hasStmt(stmt, isReturn) {
 			w.block = w.block.child(false)
 		}
 	}

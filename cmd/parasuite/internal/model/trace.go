@@ -74,12 +74,12 @@ func (w *walker) subtestBody(call *ast.CallExpr, recv ast.Expr, inst *Instance) 
 }
 
 func (w *walker) instance(inst *Instance, run func(*Instance)) {
-	parallel, skipped := w.parallel, w.skipped
+	parallel, skips := w.parallel, w.skips
 	w.branch(func() {
 		inst.Block = w.block
 		run(inst)
 	})
-	w.parallel, w.skipped = parallel, skipped
+	w.parallel, w.skips = parallel, skips
 }
 
 // betweenHooks calls body after the setup hooks of inst, and before its teardown hooks.
@@ -92,6 +92,9 @@ func (w *walker) betweenHooks(inst *Instance, body func()) {
 func (w *walker) hooks(inst *Instance, teardown bool) {
 	for _, hook := range Hooks {
 		if hook.Level == inst.Level && hook.Teardown == teardown {
+			if teardown {
+				w.block = inst.Block // It runs even if a skip has passed over the rest.
+			}
 			if m := w.Method(w.suite, hook.Name); m != nil {
 				w.method(Hook, inst, m)
 			}

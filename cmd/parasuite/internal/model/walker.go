@@ -34,7 +34,7 @@ type walker struct {
 	locks    int
 	once     bool
 	parallel bool
-	skipped  bool // the test may have been skipped by now
+	skips    int // the places where the test may have been skipped by now
 }
 
 func (w *walker) info() *types.Info { return w.scope.Pkg.Info }
@@ -94,15 +94,15 @@ func (w *walker) run(scope *Scope, env *binding, args []value) {
 
 // record calls list, notes in k what that did, and undoes what ends with the function.
 func (w *walker) record(k *walk, list func()) {
-	first, locks, skipped := len(w.events), w.locks, w.skipped
+	first, locks, skips := len(w.events), w.locks, w.skips
 	list()
-	if w.skipped == skipped {
+	if w.skips == skips {
 		w.block = k.block // Whatever a return passed over, the caller goes on.
 	}
 	if k.scope.Kind != Helper || defersUnlock(k.scope) {
 		w.locks = locks
 	}
-	k.from, k.to, k.locks, k.parallel, k.skipped, k.ended = first+1, len(w.events), w.locks-locks, w.parallel, w.skipped, true
+	k.from, k.to, k.locks, k.parallel, k.skips, k.ended = first+1, len(w.events), w.locks-locks, w.parallel, w.skips > skips, true
 }
 
 // function walks the current scope's function, and then what that has deferred.
@@ -159,10 +159,10 @@ func (w *walker) nested(block *Block, walk func()) {
 
 // later calls walk in a scope whose code runs at some other time.
 func (w *walker) later(kind Kind, site ast.Node, walk func()) {
-	locks, skipped := w.locks, w.skipped
+	locks, skips := w.locks, w.skips
 	if kind != Deferred {
 		w.locks = 0
 	}
 	w.branch(func() { w.within(&Scope{Kind: kind, Site: site}, walk) })
-	w.locks, w.skipped = locks, skipped
+	w.locks, w.skips = locks, skips
 }

@@ -101,3 +101,33 @@ func TestHelpersWithinTheirOwnCallbacks(t *testing.T) {
 		{"through another helper", "moves with G{n}", nest("outer", 20)},
 	})
 }
+
+func TestWritesThatASkipPassesOver(t *testing.T) {
+	const suite = counter + `
+		func skipUnlessSlow(*testing.T)
+		func (s *S) need()         { if testing.Short() { s.T().Skip() } }
+		func (s *S) needTwice()    { s.need(); defer func() { s.NotZero(s.n) }(); s.need(); s.n = 2 }
+		func (s *S) TestA()        { s.n = 1 }
+		func (s *S) TestB() `
+	const hook = "\nfunc (s *S) TearDownTest() { s.NotZero(s.n) }"
+	checkMoves(t, []moveCase{
+		{"no skip", "moves", suite + "{ s.n = 2 }" + hook},
+		{"after the write", "moves", suite + "{ s.n = 2; s.need() }" + hook},
+		{"read by the test", "moves", suite + "{ s.need(); s.n = 2; s.NotZero(s.n) }"},
+		{"read by a hook", "moves with G{n}", suite + "{ s.T().Skip(); s.n = 2 }" + hook},
+		{"in a helper", "moves with G{n}", suite + "{ s.need(); s.n = 2 }" + hook},
+		{"in another module", "moves with G{n}", suite + "{ skipUnlessSlow(s.T()); s.n = 2 }" + hook},
+		{"a second time, past a defer", "moves with G{n}", suite + "{ s.needTwice() }"},
+	})
+}
+
+func TestSubtestsThatTheirParentOvertakes(t *testing.T) {
+	const suite = counter + "func (s *S) TestA() "
+	checkMoves(t, []moveCase{
+		{"after a pause", "moves with G{n}", suite + `{ s.Run("", func() { s.T().Parallel(); s.Equal(4, s.n) }); s.n = 4 }`},
+		{"before the pause", "moves", suite + `{ s.Run("", func() { s.Zero(s.n); s.T().Parallel() }); s.n = 4 }`},
+		{"with no later write", "moves with Inherit", suite + `{ s.n = 4; s.Run("", func() { s.T().Parallel(); s.Equal(4, s.n) }) }`},
+		{"in a cleanup of the parent", "moves with G{n}", suite + `{ t := s.T(); s.Run("", func() { t.Cleanup(func() { fmt.Print(s.n) }) }); s.n = 7 }`},
+		{"in its own cleanup", "moves", suite + `{ s.Run("", func() { s.T().Cleanup(func() { fmt.Print(s.n) }) }); s.n = 7 }`},
+	})
+}

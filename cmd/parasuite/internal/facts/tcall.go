@@ -45,7 +45,7 @@ func HandsT(e *model.Event) bool {
 
 // MaySkip reports whether e may skip the test.
 func (x *Facts) MaySkip(e *model.Event) bool {
-	return HandsT(e) && MaySkip(e.Callee) || x.CallsT(e, Skip)
+	return HandsT(e) && model.MaySkip(e.Callee) || x.CallsT(e, Skip)
 }
 
 // isMethodOfT reports whether obj has one of the names, and is a method of a T,

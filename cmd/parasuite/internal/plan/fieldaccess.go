@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -108,7 +109,7 @@ func (f *flow) divergence() *model.Event {
 			return read
 		}
 	}
-	return f.aliased()
+	return cmp.Or(f.aliased(), f.overtaken())
 }
 
 // loops maps a block to the innermost loop of some set that holds it, or to nil.
@@ -149,6 +150,38 @@ func (f *flow) aliased() *model.Event {
 		}
 	}
 	return nil
+}
+
+// overtaken returns an access that a subtest puts off until its parent has gone
+// on, if the parent writes the field by then: the subtest's copy would be stale.
+func (f *flow) overtaken() *model.Event {
+	writesLater := map[*model.Instance]bool{}
+	for _, e := range slices.Backward(f.accesses) {
+		inst := e.Scope.Instance
+		if inst.Level == model.SubtestLevel && inOuterCleanup(e) && slices.ContainsFunc(f.accesses, isWrite) {
+			return e
+		}
+		if inst.Level == model.SubtestLevel && e.Op != model.Write && resumesAfter(e, writesLater) {
+			return e
+		}
+		writesLater[inst] = writesLater[inst] || isWrite(e)
+	}
+	return nil
+}
+
+// inOuterCleanup reports whether e is in a cleanup of a test above its instance's.
+func inOuterCleanup(e *model.Event) bool {
+	entered := e.Scope.Body().Entered
+	return e.Scope.In(model.Cleanup) != nil && entered != nil && !e.Repeated && !e.Test.Within(entered.Test)
+}
+
+// resumesAfter reports whether e follows the pause of a subtest whose caller is
+// among instances.
+func resumesAfter(e *model.Event, instances map[*model.Instance]bool) bool {
+	return e.Test.Nearest(func(t *model.T) bool {
+		paused := t.Pause != nil && (t.Pause.Index < e.Index || runsLater(e))
+		return paused && t.Caller != nil && t.Caller.Instance != e.Scope.Instance && instances[t.Caller.Instance]
+	}) != nil
 }
 
 // inherited reports whether a test or subtest reads what was set above it
