@@ -5,8 +5,8 @@ import (
 	"go/token"
 )
 
-// checkReach requires all the code of s to be in files that may be rewritten.
-func (p *planner) checkReach(s *Suite) *Reason {
+// checkAllEditable requires all the code of s to be in files that may be rewritten.
+func (p *planner) checkAllEditable(s *Suite) *Reason {
 	if s.Spec == nil {
 		embedder := s.family.Suites[len(s.family.Suites)-1]
 		return because(embedder.Obj.Pos(), "its base %s is in another module; migrate that module together with this one, in a go.work", s.Obj.Type())

@@ -103,7 +103,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 // migrate fills in what f needs in order to move, or says why it cannot.
 func (p *planner) migrate(f *Family) *Reason {
 	if reason := f.firstReason(
-		p.checkReach, p.checkDeclaration, p.checkMentions, p.checkMethods, p.checkReuse, p.planEntries, // its source
+		p.checkAllEditable, p.checkDeclaration, p.checkUses, p.checkMethods, p.checkReuse, p.planEntries, // its source
 		p.checkEscapes, p.checkBinding, p.checkSubtests, // where its instance goes
 		p.checkLifecycle,                                               // the order of teardown
 		p.planFields, p.checkSharedBase, p.checkStored, p.planClosures, // its fields

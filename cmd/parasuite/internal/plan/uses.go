@@ -6,8 +6,8 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// checkMentions looks at every use of s, whether or not a test reaches it.
-func (p *planner) checkMentions(s *Suite) *Reason {
+// checkUses looks at every use of s, whether or not a test reaches it.
+func (p *planner) checkUses(s *Suite) *Reason {
 	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
 		if m.Pkg.Info.Types[m.Expr].IsType() {
 			return p.checkEmbedder(m)
