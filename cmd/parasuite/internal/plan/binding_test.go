@@ -56,6 +56,8 @@ func TestTestingSuite(t *testing.T) {
 		{"table", "left: may reach testify's Run", bareS + `
 			var all = []suite.TestingSuite{&S{}}
 			func TestS(t *testing.T) { suite.Run(t, new(S)) }`},
+		{"table, and no other run", "left: may reach testify's Run", bareS + `
+			func TestAll(t *testing.T) { for _, s := range []suite.TestingSuite{new(S)} { suite.Run(t, s) } }`},
 		{"table of any", "left: may reach testify's Run", bareS + `
 			var all = []any{&S{}}
 			func TestAll(t *testing.T) { suite.Run(t, all[0].(suite.TestingSuite)) }

@@ -21,6 +21,10 @@ func TestMisuse(t *testing.T) {
 			func (s *S) SetupTest() { current.T() }`},
 		{"value receiver with subtests", "left: is a copy of the suite", bareS + `
 			func (s S) TestA() { s.Run("", func() {}) }`},
+		{"callbacks in a map", "left: in a field of a table of structs", bareS + `
+			func (s *S) TestA() { for name, fn := range map[string]func(){"a": func() {}} { s.Run(name, fn) } }`},
+		{"callbacks in a table", "moves", bareS + `
+			func (s *S) TestA() { for name, c := range map[string]struct{ fn func() }{"a": {func() {}}} { s.Run(name, c.fn) } }`},
 		{"base given by key", "moves", `
 			type B struct { suite.Suite; n int }
 			type S struct{ *B }

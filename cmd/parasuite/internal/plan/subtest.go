@@ -71,6 +71,9 @@ func (p *planner) planCallback(f *Family, info *types.Info, callback ast.Expr, s
 	if slot := p.SlotOf(info, callback); slot != nil {
 		return p.thread(f, slot)
 	}
+	if v := model.RootVar(info, callback); v != nil && v != self {
+		return because(callback.Pos(), "the functions in %s cannot be followed, and each needs the subtest's instance; make each a function literal, in a field of a table of structs", types.ExprString(callback))
+	}
 	return because(callback.Pos(), "this callback cannot be given the subtest's instance; write it as a function literal")
 }
 

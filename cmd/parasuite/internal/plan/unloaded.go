@@ -74,10 +74,23 @@ func (p *planner) addHelpers(leads map[string][]lead) {
 // leftOut returns the reason for a use at pos, in a file that was not loaded, of
 // what would change.
 func (p *planner) leftOut(pos token.Pos, what string) *Reason {
-	if p.ws.IsInOtherModule(p.ws.Fset.File(pos).Name()) {
+	switch name := p.ws.Fset.File(pos).Name(); {
+	case p.ws.IsInOtherModule(name):
 		return because(pos, "%s is used in this file, which belongs to another module; put both modules in a go.work, and give the packages of both", what)
+	case p.isMatched(filepath.Dir(name)):
+		return because(pos, "%s is used in this file, which its build constraints leave out; give its tags with -tags, or set its GOOS and GOARCH", what)
 	}
-	return because(pos, "%s is used in this file, which the patterns or build tags leave out; add its package, or its tags with -tags", what)
+	return because(pos, "%s is used in this file, which the patterns leave out; add its package, and any tags that it needs with -tags", what)
+}
+
+// isMatched reports whether the patterns match a package in dir.
+func (p *planner) isMatched(dir string) bool {
+	return slices.ContainsFunc(p.Packages, func(pkg *model.Package) bool {
+		return slices.ContainsFunc(pkg.Files, func(syntax *ast.File) bool {
+			file := p.ws.File(syntax.FileStart)
+			return file.Matched && filepath.Dir(file.Name) == dir
+		})
+	})
 }
 
 // addRunner adds node, if it declares a function, and those that mention it.

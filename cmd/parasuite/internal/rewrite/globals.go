@@ -75,7 +75,7 @@ func (f *File) takeFields(field *ast.Field, vars []*types.Var) []string {
 	}
 	if len(kept) > 0 {
 		f.replace(field.Pos(), field.Type.Pos(), strings.Join(kept, ", ")+" ")
-		return []string{strings.Join(taken, ", ") + " " + f.text(field.Type)}
+		return []string{strings.Join(taken, ", ") + " " + f.between(field.Type.Pos(), field.End())}
 	}
 	pos, end := startOf(field.Doc, field), f.lineEnd(field.End())
 	f.removeLine(pos, end)

@@ -47,11 +47,11 @@ func (f *File) importsTestify() bool {
 // a use, since testifylint reports a blank import.
 func (f *File) importForTools(after *ast.ImportSpec) {
 	name := f.testifyName()
-	f.addImport(after, specText(name, model.Testify)+" // editors and testifylint find suites by this import")
-	use := "var _ " + name + ".TestingSuite"
+	tools, use := "editors", "var _ "+name+".TestingSuite // keeps the import"
 	if f.basic != "" {
-		use += " = (*" + f.basic + ")(nil)"
+		tools, use = "editors and testifylint", "var _ "+name+".TestingSuite = (*"+f.basic+")(nil)"
 	}
+	f.addImport(after, specText(name, model.Testify)+" // "+tools+" find suites by this import")
 	last := f.Syntax.Imports[len(f.Syntax.Imports)-1]
 	f.insert(f.lineEnd(f.declOf(last.Pos()).End()), "\n\n"+use+"\n")
 }
