@@ -156,6 +156,29 @@ func TestComplete(t *testing.T) {
 	}
 }
 
+func TestCheckFindsPackages(t *testing.T) {
+	for flags, ok := range map[string]bool{
+		"./a": false, "-v ./a": false, "-run X ./a": false, "-mine=1 ./a": false,
+		"-mine value": true, "-run X": true, "-v -args a": true,
+	} {
+		if err := Flags(strings.Fields(flags)).Check(); (err == nil) != ok {
+			t.Errorf("%s: got %v", flags, err)
+		}
+	}
+}
+
+func TestLastWordsAreNotALogLine(t *testing.T) {
+	run := Parse(strings.NewReader(`{"Action":"run","Test":"A"}
+{"Action":"run","Test":"B"}
+{"Action":"output","Test":"B","Output":"first\n"}
+{"Action":"output","Test":"B","Output":"panic: recovered\n"}
+{"Action":"pass","Test":"B"}
+{"Action":"output","Test":"A","Output":"fatal error: real\n"}`))
+	if run.Ending != Crashed || run.Crash != "fatal error: real\n" {
+		t.Errorf("got %+v", run)
+	}
+}
+
 func TestEndIsTheVerdictLine(t *testing.T) {
 	var stream strings.Builder
 	for second, event := range []string{

@@ -88,8 +88,12 @@ func (f Flags) Without(names ...string) (kept Flags) {
 // Check refuses the flags under which go test does something other than run
 // the package's tests, and a package where a flag should be.
 func (f Flags) Check() error {
-	if len(f) > 0 && !strings.HasPrefix(f[0], "-") {
-		return fmt.Errorf("packages go before --, and flags for go test after it: %s", f[0])
+	mayBeValue := false // of one of the test binary's own flags
+	for _, arg := range f.parse() {
+		if !strings.HasPrefix(arg.words[0], "-") && !mayBeValue {
+			return fmt.Errorf("packages go before --, and flags for go test after it: %s", arg.words[0])
+		}
+		mayBeValue = len(arg.words) == 1 && !strings.Contains(arg.words[0], "=") && !slices.Contains(switches, arg.name)
 	}
 	for _, name := range []string{"C", "c", "n", "list", "bench", "fuzz", "h", "help"} {
 		if f.Has(name) {
@@ -111,6 +115,9 @@ var valued = strings.Fields(`C asmflags bench benchtime blockprofile blockprofil
 	coverpkg coverprofile cpu cpuprofile exec fuzz fuzzminimizetime fuzztime gccgoflags gcflags installsuffix ldflags list
 	memprofile memprofilerate mod modfile mutexprofile mutexprofilefraction o outputdir overlay p parallel pgo pkgdir run
 	shuffle skip tags timeout toolexec trace vet`)
+
+// switches lists the common flags of go test that take no value.
+var switches = strings.Fields("a artifacts asan cover failfast fullpath json msan race short trimpath v x")
 
 func (f Flags) parse() (args []argument) {
 	for len(f) > 0 {

@@ -71,6 +71,8 @@ var (
 	badFlag  = regexp.MustCompile(`^(flag provided but not defined: |flag needs an argument: |invalid (boolean )?value .* for (flag )?-|testing: invalid regexp )`)
 )
 
+const timedOut = "panic: test timed out after "
+
 func newStream() *stream { return &stream{latest: map[string]*Test{}, outputs: map[*Test][]byte{}} }
 
 func (s *stream) add(e Event) {
@@ -133,6 +135,9 @@ func (s *stream) finish(t *Test, result Result, at time.Time) {
 	if t.Result = result; result != Fail {
 		delete(s.outputs, t)
 	}
+	if s.crash != nil && s.crash.test == t {
+		s.crash = nil // It lived to get its verdict.
+	}
 }
 
 func (s *stream) output(t *Test, e Event) {
@@ -153,7 +158,7 @@ func (s *stream) text(t *Test, line string) {
 	if t != nil && t.Result != Unfinished {
 		t = nil
 	}
-	if s.crash == nil && lastWord.MatchString(line) {
+	if s.crash == nil && lastWord.MatchString(line) || strings.HasPrefix(line, timedOut) {
 		s.crash = &mark{t, len(s.outputs[t])}
 	}
 	s.outputs[t] = append(s.outputs[t], line...)
@@ -191,7 +196,7 @@ func (s *stream) ending(cause error) Ending {
 		return Interrupted
 	case s.run.Ending == NotBuilt:
 		return NotBuilt
-	case strings.HasPrefix(s.run.Crash, "panic: test timed out after "):
+	case strings.HasPrefix(s.run.Crash, timedOut):
 		return TimedOut
 	case !s.summed && !s.run.Passed, len(s.run.Running()) > 0:
 		return Crashed

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 )
@@ -114,10 +113,10 @@ func (b *browser) hover(row string) {
 }
 
 func TestPageInBrowser(t *testing.T) {
-	var page strings.Builder
-	check(t, manyTests(10_000).writePage(&page))
+	page, err := manyTests(10_000).page()
+	check(t, err)
 	file := filepath.Join(t.TempDir(), "profile.html")
-	check(t, os.WriteFile(file, []byte(page.String()), 0o600))
+	check(t, os.WriteFile(file, []byte(page), 0o600))
 	b := startBrowser(t)
 	b.call("Network.enable", "{}")
 	b.call("Page.enable", "{}")

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 
 // A cause is some of the tests in testdata/causes_test.go.
 type cause struct {
-	name    string // follows "Test" in their names
+	name    string // follows "Test" or "Example_" in their names
 	slots   int
 	finding string // a pattern for the only one, and its remedy
 }
@@ -48,7 +48,7 @@ var causes = []cause{
 	{"Limited", 8, `tests wait for the limit "connections", of size 1.*\nraise "connections" to 4;`},
 
 	{"Testify", 8, `a testify suite's tests .*: TestTestify\nrun parasuite migrate`},
-	{"SetupTest", 2, `most of the time in TestSetupTest is hooks: SetupTest .*\n.* G, or use a fixture`},
+	{"SetupTest", 2, `most of the time in TestSetupTest is hooks: SetupTest .*\n.* G or .*, or use a fixture`},
 	{"TearDownTest", 2, `most of the time in TestTearDownTest is hooks: TearDownTest `},
 	{"SetupSuite", 2, `most of the time in TestSetupSuite.* is hooks: SetupSuite .*\nuse one fixture`},
 	{"Floor", 2, `TestFloorLong is the floor: it takes 0\.8\d s`},
@@ -75,7 +75,7 @@ var advisedSlots = regexp.MustCompile(`use (?:go test )?-parallel (\d+)`)
 
 // run runs the tests of c, which follow the advice if there is any.
 func (c cause) run(t testing.TB, advice string, show func(gotest.Event)) (*gotest.Run, []timeline.Span) {
-	flags := gotest.Flags{"-count=1", "-run=^Test" + c.name, "-parallel=" + strconv.Itoa(c.slots)}
+	flags := gotest.Flags{"-count=1", "-run=(?i)^(Test|Example_)" + c.name, "-parallel=" + strconv.Itoa(c.slots)}
 	if m := advisedSlots.FindStringSubmatch(advice); m != nil {
 		flags = flags.With("parallel", m[1])
 	}

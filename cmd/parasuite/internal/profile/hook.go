@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/timeline"
 )
 
@@ -29,7 +30,7 @@ func (a *advisor) hooks() (findings []finding) {
 			suites.tests = append(suites.tests, t)
 		}
 		if r := (repetition{above: t, tests: slices.Collect(t.All())[1:]}); r.isMost(t) {
-			findings = append(findings, a.once(r, "do it once in SetupSuite and keep the result in G, or use a fixture")...)
+			findings = append(findings, a.once(r, "do it once in SetupSuite and share the result by G or Options.Inherit, or use a fixture")...)
 		}
 	}
 	return append(findings, a.once(suites, "use one fixture for all of these suites")...)
@@ -105,12 +106,12 @@ func longestPart(steps []timeline.Step) (longest timeline.Step, d time.Duration)
 }
 
 // floor returns a finding if one test's own work is more than half of the run,
-// and the run would be shorter without it.
+// and the run, which must be whole, would be shorter without it.
 func (a *advisor) floor(hooksFound bool) []finding {
 	t := slices.MaxFunc(slices.Collect(a.root.All()), func(x, y *timeline.Test) int { return cmp.Compare(x.Time(isWork), y.Time(isWork)) })
 	saves := a.gain(a.with(map[*timeline.Test][]timeline.Step{t: slices.DeleteFunc(slices.Clone(t.Steps), isWork)}))
 	part, d := longestPart(filter(t.Steps, isWork))
-	if 2*t.Time(isWork) <= a.Duration() || saves < a.worth || hooksFound && part.Phase != timeline.Body {
+	if a.Ending != gotest.Finished || 2*t.Time(isWork) <= a.Duration() || saves < a.worth || hooksFound && part.Phase != timeline.Body {
 		return nil
 	}
 	f := finding{Saves: saves, Floor: true, Remedy: "make it quicker, or split it into parallel tests"}

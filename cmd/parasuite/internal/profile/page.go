@@ -5,7 +5,6 @@ import (
 	_ "embed" // for the page
 	"fmt"
 	"html/template"
-	"io"
 	"math"
 	"strings"
 	"time"
@@ -17,17 +16,10 @@ import (
 //go:embed page.html
 var pageText string
 
-func (r *report) writePage(w io.Writer) error {
-	page, err := template.New("page").Parse(pageText)
-	if err != nil {
-		return err
-	}
+func (r *report) page() (string, error) {
 	var b strings.Builder
-	if err := page.Execute(&b, r); err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, strings.ToValidUTF8(b.String(), "\uFFFD"))
-	return err
+	err := template.Must(template.New("page").Parse(pageText)).Execute(&b, r)
+	return b.String(), err
 }
 
 // A row is the line of the timeline for one test.

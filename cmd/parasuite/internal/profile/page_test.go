@@ -27,11 +27,12 @@ func manyTests(n int) *report {
 }
 
 func TestNamesAndOutputStayText(t *testing.T) {
-	var page, text strings.Builder
+	var text strings.Builder
 	r := manyTests(2)
-	check(t, r.writePage(&page))
+	page, err := r.page()
+	check(t, err)
 	check(t, r.print(&text))
-	if strings.Contains(page.String(), "<img") || !strings.Contains(page.String(), "&lt;img") {
+	if strings.Contains(page, "<img") || !strings.Contains(page, "&lt;img") {
 		t.Errorf("the page does not escape %s", hostile)
 	}
 	if want := "  FAIL TestMany/" + hostile + "\n    \\x1b[2J</pre>" + hostile + "\n"; !strings.HasSuffix(text.String(), want) {
@@ -48,8 +49,8 @@ func TestManySubtestsMakeOneBar(t *testing.T) {
 // BenchmarkReport measures the findings and the page for 10,000 tests.
 func BenchmarkReport(b *testing.B) {
 	for b.Loop() {
-		var page strings.Builder
-		check(b, manyTests(10_000).writePage(&page))
-		b.ReportMetric(float64(page.Len()), "B/page")
+		page, err := manyTests(10_000).page()
+		check(b, err)
+		b.ReportMetric(float64(len(page)), "B/page")
 	}
 }

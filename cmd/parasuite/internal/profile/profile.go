@@ -99,18 +99,37 @@ func (c *command) run() (passed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	var page *os.File
-	if c.html != "" {
-		// A name that cannot be written should not show only after minutes of tests.
-		if page, err = os.Create(c.html); err != nil {
-			return false, err
-		}
+	if err := c.tryPage(); err != nil {
+		return false, err
 	}
 	r, err := c.measure(targets)
-	if err = cmp.Or(err, r.print(os.Stdout)); page != nil {
-		err = cmp.Or(err, r.writePage(page), page.Close())
+	if len(r.Packages) > 0 {
+		err = cmp.Or(err, r.print(os.Stdout), c.savePage(r))
 	}
 	return r.passed(), err
+}
+
+// tryPage finds out that the page cannot be written, before minutes of tests.
+func (c *command) tryPage() error {
+	if c.html == "" {
+		return nil
+	}
+	f, err := os.OpenFile(c.html, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+func (c *command) savePage(r *report) error {
+	if c.html == "" {
+		return nil
+	}
+	page, err := r.page()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(c.html, []byte(page), 0o666)
 }
 
 // measure runs the packages until they are done, or an interrupt or an error comes.

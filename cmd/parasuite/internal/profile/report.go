@@ -47,6 +47,9 @@ func (p *pkg) Summary() string {
 	if p.Ending == gotest.NotBuilt {
 		return "FAIL: it does not build"
 	}
+	if p.Passed && len(p.Tests) == 0 {
+		return seconds(p.Duration()) + ", but no test was run"
+	}
 	text := fmt.Sprintf("%s, %s, %.1f of %s busy", seconds(p.Duration()), plural(len(p.Tests), "test"), p.busy(p.Start, p.End), plural(p.Cores, "core"))
 	if taken := float64(p.Cores) - p.freeCores(); taken > float64(p.Cores)/4 {
 		text += fmt.Sprintf(", and other processes took %.1f", taken)
@@ -82,7 +85,7 @@ func (p *pkg) freeCores() float64 {
 // NoGain says that there is nothing to gain, and why, or returns "".
 func (p *pkg) NoGain() string {
 	switch {
-	case len(p.Tests) == 0 || slices.ContainsFunc(p.Findings, func(f finding) bool { return !f.Floor }):
+	case len(p.Tests) == 0 || p.Ending != gotest.Finished || slices.ContainsFunc(p.Findings, func(f finding) bool { return !f.Floor }):
 		return ""
 	case p.Duration() > minGain && p.busy(p.Start, p.End) > usable*usable*p.freeCores():
 		return "nothing to gain from more overlap: the cores were busy already"
@@ -112,8 +115,11 @@ func (p *pkg) Failures() (list []failure) {
 			list = append(list, failure{"UNFINISHED " + t.Name, t.Output})
 		}
 	}
-	if output := p.Output + p.Crash; !p.Passed && output != "" {
-		list = append(list, failure{"OUTPUT", output})
+	if p.Crash != "" {
+		list = append(list, failure{"CRASH", p.Crash})
+	}
+	if !p.Passed && p.Output != "" {
+		list = append(list, failure{"OUTPUT", p.Output})
 	}
 	return list
 }

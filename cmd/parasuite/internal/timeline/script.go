@@ -53,9 +53,13 @@ func (s *script) write() {
 		late = len(children)
 	}
 	s.run(children[:late])
-	end := s.join()
-	s.run(children[late:])
-	s.work(end)
+	if late == len(children) {
+		s.work(s.join(s.End))
+	} else {
+		s.join(children[late].Start)
+		s.run(children[late:])
+		s.work(s.End)
+	}
 	for _, mark := range s.marks {
 		s.add(mark, s.now)
 	}
@@ -96,21 +100,21 @@ func (s *script) run(children []*Test) {
 	}
 }
 
-// join writes the end of the body and the wait for parallel children, and
-// returns the time at which the test's work ends.
+// join writes the end of the body and the wait for parallel children, which are
+// over by end. It returns the time at which the work that follows them is over.
 //
 // No event marks the end of a body, or of cleanups: the first child to resume
 // may have waited for a slot, and so may a sequential test before its verdict.
 // But Elapsed covers the body and the cleanups, and neither of those waits.
-func (s *script) join() time.Time {
+func (s *script) join(end time.Time) time.Time {
 	first, last, ok := s.parallelChildren()
 	if !ok {
-		s.work(s.teardownStart())
+		s.work(s.teardownStart(end))
 		s.add(Step{Op: Join, Phase: Subtests}, s.now) // for a replay in which there are some
 		s.phase = Teardown
-		return s.End
+		return end
 	}
-	rest, cleanups := s.Elapsed-s.Active(), s.End.Sub(last)
+	rest, cleanups := s.Elapsed-s.Active(), end.Sub(last)
 	if s.Parent == nil || s.Result == gotest.Unfinished {
 		rest = first.Sub(s.now) + cleanups
 	}
@@ -123,9 +127,9 @@ func (s *script) join() time.Time {
 	return last.Add(cleanups)
 }
 
-// teardownStart returns when the library began to tear the test down, or else its end.
-func (s *script) teardownStart() time.Time {
-	start := s.End
+// teardownStart returns when the library began to tear the test down, or else end.
+func (s *script) teardownStart(end time.Time) time.Time {
+	start := end
 	for _, span := range s.spans {
 		if at := time.Unix(0, span.Start); phases[span.Phase].Phase == Teardown && at.Before(start) {
 			start = at

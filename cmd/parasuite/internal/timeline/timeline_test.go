@@ -67,9 +67,11 @@ func TestSteps(t *testing.T) {
 }
 
 func TestExamplesComeLast(t *testing.T) {
-	root := New(parse("1 run Test; 1 pause Test; 1 cont Test; 3 pass Test; 3 run Example; 7 pass Example; 8 pass"), nil)
-	if got, want := describe(root), "body1 run join2 run4 teardown1"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	for pause, want := range map[string]string{"1 pause Test; 1 cont Test;": "body1 run join2 run4 teardown1", "": "body1 run2 run4 teardown1"} {
+		root := New(parse("1 run Test;"+pause+"3 pass Test; 3 run Example; 7 pass Example; 8 pass"), nil)
+		if got := describe(root); got != want || root.Concurrent {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

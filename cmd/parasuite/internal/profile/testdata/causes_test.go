@@ -48,6 +48,10 @@ func TestEntriesC(t *testing.T) { entry(t, 1) }
 func TestEntriesD(t *testing.T) { entry(t, 400) }
 func TestEntriesE(t *testing.T) { entry(t, 200) }
 
+func Example_entries() {
+	// Output:
+}
+
 // waits gives a suite four tests.
 type waits struct{}
 
