@@ -99,13 +99,11 @@ func (r *report) unchecked(f *plan.Family, s *plan.Suite) string {
 
 // printTimes ends the report of a run with -verify.
 func (r *report) printTimes(w io.Writer) {
+	for _, note := range r.verified.Notes {
+		fmt.Fprintf(w, "%s: %s\n", packageName(note.Dir), note.Text)
+	}
 	if len(r.verified.Packages) == 0 {
 		return
-	}
-	for _, p := range r.verified.Packages {
-		for _, note := range p.Notes {
-			fmt.Fprintf(w, "%s: %s\n", packageName(p.Dir), note)
-		}
 	}
 	fmt.Fprintln(w, "Time from an edit to a verdict, as build + tests:")
 	for _, p := range r.verified.Packages {

@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 )
@@ -67,7 +68,7 @@ func (c *check) guess(r *round, f *fault) (steps []step) {
 	for _, s := range suspects {
 		steps = append(steps, step{suite: s, to: highest - 1, fault: f, round: r})
 	}
-	if highest == beside && len(suspects) == 1 && c.racesWithItself(suspects[0], f) {
+	if highest == beside && len(suspects) == 1 && (c.racesWithItself(suspects[0], f) || f.hadNoNeighbour(r.last)) {
 		steps[0].to = moved
 	}
 	return steps
@@ -89,6 +90,19 @@ func (c *check) suspects(f *fault) []*subject {
 func (c *check) racesWithItself(s *subject, f *fault) bool {
 	return f.kind == raced && !slices.ContainsFunc(c.roots(), func(root string) bool { return !slices.Contains(s.roots, root) && f.mentions(root) })
 }
+
+// hadNoNeighbour reports whether no other top-level test ran from the start to
+// the end of one in which f shows. Then a parallel entry function made no
+// difference, unless package testing itself objects to it.
+func (f fault) hadNoNeighbour(run *gotest.Run) bool {
+	roots := filter(run.Tests, func(t *gotest.Test) bool { return t.Parent == nil })
+	return !strings.Contains(f.output, "t.Parallel") && slices.ContainsFunc(roots, func(own *gotest.Test) bool {
+		return own.Result != gotest.Pass && slices.ContainsFunc(f.tests, func(test string) bool { return gotest.Root(test) == own.Name }) &&
+			!slices.ContainsFunc(roots, func(other *gotest.Test) bool { return other != own && overlap(own, other) })
+	})
+}
+
+func overlap(a, b *gotest.Test) bool { return a.Start.Before(b.End) && b.Start.Before(a.End) }
 
 // acquitOthers takes back the steps of those that were suspected along with culprit.
 func (c *check) acquitOthers(culprit *subject) {

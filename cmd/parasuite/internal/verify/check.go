@@ -46,8 +46,6 @@ func (c *check) levels() (levels []level) {
 // changes reports whether the plan takes some suite as far as a level.
 func (c *check) changes(l level) bool { return slices.Max(c.levels()) >= l }
 
-func (c *check) hasTests() bool { return len(c.plain.results)+len(c.plain.excluded) > 0 }
-
 // run lowers the plan until both rounds are clean.
 func (c *check) run(restore func()) error {
 	c.restore, c.steps = restore, nil
@@ -65,8 +63,10 @@ func (c *check) run(restore func()) error {
 		}
 		if c.apply(nil); len(faults) == 0 && slices.Equal(before, c.levels()) {
 			due = due[1:]
-		} else if due = []*round{c.plain, c.stress}; r == c.stress {
-			// What went wrong under stress may not do so every time.
+		} else if r == c.plain {
+			// What went wrong may not do so every time, so stress runs twice from now on.
+			due = []*round{c.plain, c.stress, c.stress}
+		} else {
 			due = []*round{c.stress, c.plain, c.stress}
 		}
 	}

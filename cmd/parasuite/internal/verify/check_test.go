@@ -171,6 +171,12 @@ func TestCheck(t *testing.T) {
 				failB(w)
 			}
 		}, "313", "TestB/TestY passed, though it failed before"},
+		{"fails once, with no neighbour", func(w *world) {
+			if w.serial == 3 {
+				w.fail("TestB/TestY")
+				w.find("TestB").Start = w.End
+			}
+		}, "313", "TestB/TestY failed"},
 		{"fails under a random name", func(w *world) {
 			if parent := w.find("TestB/TestY"); parent != nil {
 				name := w.add(parent, strconv.Itoa(w.serial)).Name
@@ -232,6 +238,11 @@ func TestCheck(t *testing.T) {
 		}, "313", "no test could be checked, as TestB/TestX was skipped before the change;"},
 		{"raced before", func(w *world) { w.raceIn("TestB/TestX", "work") }, "313", "as TestB raced before the change, under -race"},
 		{"crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "313", "as TestB crashed before the change;"},
+		{"TestMain died before", func(w *world) {
+			w.Ending, w.Passed, w.Tests, w.Output = gotest.Crashed, false, nil, "no database\n"
+		}, "111", "the tests did not start before the change (no database)"},
+		{"a plain test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestPlain", "") },
+			"333", "TestPlain crashed before the change, so no suite was checked beside it"},
 		{"cannot start the race detector", func(w *world) {
 			if w.race {
 				w.Ending, w.Tests, w.Output = gotest.Crashed, nil, "FATAL: ThreadSanitizer\n"
@@ -248,7 +259,7 @@ func TestCheck(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			c, rungs, err := simulate(tc.scenario)
 			levels := fmt.Sprintf("%d%d%d", rungs["A"].at, rungs["B"].at, rungs["C"].at)
-			said := rungs["B"].why + strings.Join(c.notes, "")
+			said := rungs["B"].why + strings.Join(append(c.notes, c.gaps()...), "")
 			if err != nil || levels != tc.levels || !strings.Contains(said, tc.says) || tc.says == "" && said != "" {
 				t.Errorf("got levels %s, %q, error %v\nwant %s, %q", levels, said, err, tc.levels, tc.says)
 			}

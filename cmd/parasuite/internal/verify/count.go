@@ -59,6 +59,21 @@ func (c *check) whyNotRun(s *subject, method string) (doubt string) {
 	return cmp.Or(doubt, method+" did not run before the change")
 }
 
+// gaps says what the baselines kept from being checked, apart from suites.
+func (c *check) gaps() (notes []string) {
+	if run := c.plain.first; len(run.Tests) == 0 && !run.Passed {
+		notes = append(notes, "the tests did not start before the change"+fault{output: run.Output + run.Crash}.quote())
+	}
+	excluded := maps.Clone(c.stress.excluded)
+	maps.Copy(excluded, c.plain.excluded)
+	for _, root := range slices.Sorted(maps.Keys(excluded)) {
+		if len(owners(c.suites, root)) == 0 {
+			notes = append(notes, c.doubt(root)+", so no suite was checked beside it")
+		}
+	}
+	return notes
+}
+
 // roots returns the names of the package's top-level tests.
 func (c *check) roots() []string {
 	return filter(slices.Collect(maps.Keys(c.plain.results)), func(name string) bool { return name == gotest.Root(name) })

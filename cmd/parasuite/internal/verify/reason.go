@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,10 +28,7 @@ func dismissal(st step) string {
 
 func (st step) seen() string {
 	f := st.fault
-	text := st.test() + " " + string(f.kind)
-	if detail := f.detail(); detail != "" {
-		text += fmt.Sprintf(" (%s)", detail)
-	}
+	text := st.test() + " " + string(f.kind) + f.quote()
 	if st.round.flags.Has("shuffle") && f.kind != raced {
 		text += " under " + st.round.describe()
 	}
@@ -72,6 +68,14 @@ var (
 
 // maxDetail is the most runes of a test's own words that a line of the report quotes.
 const maxDetail = 100
+
+// quote returns the detail in brackets, if there is any.
+func (f fault) quote() string {
+	if detail := f.detail(); detail != "" {
+		return " (" + detail + ")"
+	}
+	return ""
+}
 
 // detail returns the function that raced, or the gist of the output.
 func (f fault) detail() string {

@@ -51,7 +51,7 @@ func (s *subject) findRoots(run *gotest.Run) {
 }
 
 // subjects returns the suites that the plan changes, by the directory of each
-// package that declares or runs them.
+// package that declares, uses or runs them.
 func subjects(ws *load.Workspace, families []*plan.Family) map[string][]*subject {
 	byDir := map[string][]*subject{}
 	for _, f := range families {
@@ -78,15 +78,24 @@ func (p planned) subjects(ws *load.Workspace) map[string]*subject {
 	if p.Spec != nil {
 		in(p.Spec)
 	}
+	for _, m := range ws.Program.Mentions(p.Suite.Suite) {
+		if file := ws.File(m.Expr.Pos()); file != nil && file.Matched {
+			in(m.Expr)
+		}
+	}
+	runs := false
 	for _, decl := range callers(ws.Program, p.Entries) {
 		if !isTestFile(ws.Fset.File(decl.Pos()).Name()) {
 			continue
 		}
 		s := in(decl)
-		s.methods = p.testNames()
+		s.methods, runs = p.testNames(), true
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && strings.HasPrefix(fn.Name.Name, "Test") {
 			s.roots = append(s.roots, fn.Name.Name)
 		}
+	}
+	if !runs && len(p.Entries) > 0 {
+		in(p.Entries[0].Call).methods = p.testNames() // for them to count as not checked
 	}
 	return byDir
 }

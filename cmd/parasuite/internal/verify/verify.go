@@ -37,7 +37,8 @@ type Job struct {
 
 // A Result is what there is to say besides the steps back, which are in the plan.
 type Result struct {
-	Packages []Package
+	Packages []Package // those with tests
+	Notes    []Note
 	Counts   map[*plan.Suite]Count
 }
 
@@ -45,8 +46,10 @@ type Result struct {
 type Package struct {
 	Dir           string
 	Before, After Time
-	Notes         []string
 }
+
+// A Note is about a package, and no one suite.
+type Note struct{ Dir, Text string }
 
 // A Time is that from an edit of the tests to their verdict.
 type Time struct{ Build, Tests time.Duration }
@@ -86,7 +89,10 @@ func (j *Job) result(testers []*tester) (*Result, error) {
 			suite, here := s.ladder.(planned).Suite, t.check.count(s)
 			r.Counts[suite] = Count{r.Counts[suite].Tests + here.Tests, r.Counts[suite].Unchecked + here.Unchecked}
 		}
-		if t.check.hasTests() {
+		for _, text := range t.notes() {
+			r.Notes = append(r.Notes, Note{t.dir, text})
+		}
+		if len(t.check.plain.first.Tests) > 0 {
 			p, err := t.timed()
 			if err != nil {
 				return nil, err
@@ -103,6 +109,15 @@ type tester struct {
 	ctx        context.Context
 	dir, label string
 	check      *check
+	cutShort   bool // some run hung or crashed
+}
+
+func (t *tester) notes() []string {
+	notes := append(t.check.gaps(), t.check.notes...)
+	if t.cutShort {
+		notes = append(notes, "a run hung or crashed, so some teardown did not run; look for what it left behind")
+	}
+	return notes
 }
 
 func (t *tester) test(req request) (*gotest.Run, error) {
@@ -126,13 +141,14 @@ func (t *tester) run(cmd gotest.Command, what string) (*gotest.Run, error) {
 	if t.ctx.Err() != nil {
 		return nil, ErrInterrupted
 	}
+	t.cutShort = t.cutShort || err == nil && len(run.Tests) > 0 && run.Ending != gotest.Finished
 	return run, err
 }
 
 // timed adds the time of a build to that of the plain round's runs. Their own
 // builds do not compare, since the first of them also compiled the dependencies.
 func (t *tester) timed() (p Package, err error) {
-	p = Package{Dir: t.dir, Notes: t.check.notes, Before: Time{Tests: t.check.plain.first.Duration()}}
+	p = Package{Dir: t.dir, Before: Time{Tests: t.check.plain.first.Duration()}}
 	after, err := t.Rewrite()
 	if err != nil {
 		return p, err
