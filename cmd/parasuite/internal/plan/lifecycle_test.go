@@ -7,14 +7,13 @@ func TestDefersOfEntryFunction(t *testing.T) {
 		return "type S struct{ suite.Suite }\nfunc (*S) TearDownSuite() {}\n" + decls +
 			"\nfunc TestS(t *testing.T) { " + body + "; suite.Run(t, new(S)) }"
 	}
-	const differs, swaps = "left: would not do the same as a cleanup", "left: would swap places"
 	checkMoves(t, []moveCase{
 		{"plain", "moves", entry("defer os.Clearenv()", "")},
-		{"recovers", differs, entry("defer swallow()", "func swallow() { recover() }")},
-		{"uses the test's context", differs, entry("defer flush(t)", "func flush(t *testing.T) { _ = t.Context().Err() }")},
-		{"has several results for arguments", differs, entry("defer fmt.Print(os.Getwd())", "")},
+		{"recovers", "left: may recover from a panic", entry("defer swallow()", "func swallow() { recover() }")},
+		{"uses the test's context", "left: uses the test's context", entry("defer flush(t)", "func flush(t *testing.T) { _ = t.Context().Err() }")},
+		{"has several results for arguments", "left: takes several results", entry("defer fmt.Print(os.Getwd())", "")},
 		{"follows a cleanup", "moves", entry("t.Cleanup(os.Clearenv); defer os.Clearenv()", "")},
-		{"precedes the cleanup of a mock", swaps, entry("defer os.Clearenv(); newMock(t)",
+		{"precedes the cleanup of a mock", "left: would swap places", entry("defer os.Clearenv(); newMock(t)",
 			"func newMock(t interface{ assert.TestingT; Cleanup(func()) }) { t.Cleanup(func() {}) }")},
 	})
 }
