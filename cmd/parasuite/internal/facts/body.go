@@ -32,6 +32,7 @@ type Body struct {
 	grown    []types.Type // the slices that it may leave with spare capacity
 	uses     []*Holder    // the package variables, and the parts of the process
 	captured []*Holder    // the variables that a literal has from the code around it
+	writesTo []int        // the parameters that are paths which it writes to
 	returns  []bool       // for each argument, whether a result may lead to the same memory
 }
 

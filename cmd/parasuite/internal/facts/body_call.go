@@ -154,9 +154,19 @@ func (r *reader) method(e *ast.SelectorExpr, sel *types.Selection) target {
 	}
 	p, t := r.selectFields(e, sel)
 	if hasKind[*types.Pointer](recvOf(fn)) && !hasKind[*types.Pointer](t) {
+		if r.mayChangeField(fn, p, t) {
+			r.write(e, t, r.address(p.holder))
+		}
 		return target{fn: fn, recv: r.pointerTo(p, t), recvType: t}
 	}
 	return target{fn: fn, recv: p.value, recvType: t}
+}
+
+// mayChangeField reports whether p, of type t, is a field whose address goes to an unseen
+// method that may write there. Such a call moves a field to G, so it must count as a change too.
+func (r *reader) mayChangeField(method *types.Func, p spot, t types.Type) bool {
+	isField := p.holder != nil && p.holder.variable != nil && p.holder.variable.IsField()
+	return isField && r.Body(method) == nil && !onlyReads(method) && !isInert(types.NewPointer(t)) && !r.isSuite(t)
 }
 
 func (r *reader) callNamed(call *ast.CallExpr, fn *types.Func) []*Holder {
@@ -171,8 +181,10 @@ func (r *reader) callNamed(call *ast.CallExpr, fn *types.Func) []*Holder {
 	}
 	elements := r.elementsOf(call, fn)
 	r.feedLiterals(call, t, append(slices.Clip(args), elements))
-	if r.Body(fn) == nil {
+	if b := r.Body(fn); b == nil {
 		r.noteEffects(call, t)
+	} else if !t.unbound {
+		r.notePaths(call, b)
 	}
 	if !returnsAnything(fn) || isCollection(r.info.TypeOf(call)) {
 		elements = nil

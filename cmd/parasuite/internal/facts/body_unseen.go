@@ -29,6 +29,9 @@ func (r *reader) applyUnseen(node ast.Node, t target, args [][]*Holder) []*Holde
 		r.writeAs(&Effect{Kind: callsUnseen, site: r.at(node), object: t.recvType}, t.recv)
 	}
 	r.make(t.fn.Signature().Results())
+	if db := r.openedDatabase(node, t.fn); db != nil {
+		return []*Holder{db}
+	}
 	return r.unseenResults(node, t, slices.Concat(args...))
 }
 
@@ -44,7 +47,7 @@ func (x *Facts) Globals(method *types.Func) *Holder {
 func (r *reader) changeByName(node ast.Node, t target, args [][]*Holder) {
 	switch {
 	case t.recvType == nil || !r.refers(recvOf(t.fn)):
-	case isExec(t.fn):
+	case isExec(t.fn) || r.queriesToWrite(node, t.fn):
 		if !r.makesOwnSchema(node) {
 			r.writeAs(&Effect{Kind: Exec, Callee: t.fn, site: r.at(node)}, t.recv)
 		}

@@ -129,7 +129,9 @@ func (x *Facts) packageUsesOf(b *Body) map[*types.Var]bool {
 	if x.packageUses[b] == nil {
 		r, uses := x.Reach([]*Body{b}), map[*types.Var]bool{}
 		for _, e := range r.Changes(r) {
-			uses[x.prog.Var(e.Target.variable)] = true
+			if e.Target.IsPackageVar() {
+				uses[x.prog.Var(e.Target.variable)] = true
+			}
 		}
 		for _, h := range r.Uses() {
 			if h.IsPackageVar() && !uses[x.prog.Var(h.variable)] {

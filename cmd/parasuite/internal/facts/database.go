@@ -13,6 +13,7 @@ import (
 // These match SQL, in which … stands for text that is not constant.
 var (
 	emptiesTable = regexp.MustCompile(`(?i)^\s*(truncate|delete\s+from|drop\s+(table|schema|database))\b`)
+	writesRows   = regexp.MustCompile(`(?i)^\s*(insert|update|delete)\b`)
 	picksRows    = regexp.MustCompile(`(?i)\bwhere\b`)
 	makesSchema  = regexp.MustCompile(`(?i)^\s*(create|drop)\s+(schema|database)\b[^;]*;?\s*$`)
 )
@@ -52,6 +53,29 @@ func (r *reader) makesOwnSchema(node ast.Node) bool {
 	}
 	i := slices.IndexFunc(call.Args, func(arg ast.Expr) bool { return hasKind[*types.Basic](r.info.TypeOf(arg)) })
 	return i >= 0 && makesSchema.MatchString(r.outline(call.Args[i], 0)) && r.isOwnName(r.in.pkg, call.Args[i])
+}
+
+// queriesToWrite reports whether node is a query such as INSERT … RETURNING.
+func (r *reader) queriesToWrite(node ast.Node, fn *types.Func) bool {
+	call, ok := node.(*ast.CallExpr)
+	return ok && isQuery(fn) && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return writesRows.MatchString(r.outline(arg, 0)) })
+}
+
+// openedDatabase returns a holder for the result of node, if that opens a database
+// which may be the same for all tests. Each has its own handle, but the same tables.
+func (r *reader) openedDatabase(node ast.Node, fn *types.Func) *Holder {
+	call, ok := node.(*ast.CallExpr)
+	results := fn.Signature().Results()
+	if !ok || fn.Signature().Recv() != nil || !usesDatabase(fn) || results.Len() == 0 || !isDatabase(results.At(0).Type()) {
+		return nil
+	}
+	if hasConstant(r.info, call, isInMemory) || (&nameSearch{r.Facts, map[token.Pos]bool{}}).in(r.in.pkg, call) {
+		return nil
+	}
+	h := r.holder(holderKey{role: lastingRole, index: -3}, results.At(0).Type())
+	h.Name, h.opened = "a database", true
+	r.use(node, h)
+	return h
 }
 
 // outline returns the constant parts of the string e, after following depth variables.

@@ -13,6 +13,7 @@ import (
 type Effect struct {
 	Kind   Kind
 	Target *Holder     // what it changes or uses, if other code can name that
+	Dir    *Holder     // for a WriteFile, the field with which the path begins, if any
 	Callee *types.Func // the function without source that does it, if any
 
 	site
@@ -83,7 +84,9 @@ func (x *Facts) packageOf(fn *types.Func) *Holder { return x.named("package " + 
 
 // noteEffects notes what a call of a function without source does.
 func (r *reader) noteEffects(call *ast.CallExpr, t target) {
-	if kind, target := r.classify(call, t.fn); kind != 0 {
+	if changesFile(r.info, t.fn, call) && len(call.Args) > 0 {
+		r.noteWrite(call, call.Args[0])
+	} else if kind, target := r.classify(call, t.fn); kind != 0 {
 		r.in.effects = append(r.in.effects, &Effect{Kind: kind, Target: target, Callee: t.fn, site: r.at(call)})
 	}
 	if ReadsProcess(t.fn) || ReadsFile(t.fn) || IsFunc(t.fn, "os/exec", "Command", "CommandContext") {
@@ -105,7 +108,7 @@ func (r *reader) classify(call *ast.CallExpr, fn *types.Func) (Kind, *Holder) {
 	case ChangesProcess(fn):
 		return ChangeProcess, r.process()
 	case changesFile(r.info, fn, call):
-		return r.kindOfWrite(call), r.Files()
+		return WriteFile, r.Files()
 	case ConfiguresPackage(fn) && !r.isLoaded(fn):
 		return ConfigurePackage, r.packageOf(fn)
 	case ReadsFile(fn):
@@ -125,7 +128,7 @@ func kindOf(fn *types.Func) Kind {
 		return NeedSequence
 	case measuresProcess(fn):
 		return MeasureProcess
-	case fn.Name() == "Parallel" && fn.Signature().Recv() != nil:
+	case pauses(fn):
 		return Pause
 	case model.LibraryOf(fn) != "" && fn.Name() == "Run" && !model.StartsSubtest(fn):
 		return RunSuite

@@ -14,7 +14,7 @@ import (
 
 var (
 	changing = regexp.MustCompile(`^(Must)?(Add|Advance|Append|Clean|Cleanup|Clear|Close|CompareAndDelete|CompareAndSwap|Create|Dec|Del|Delete|Drop|Flush|` +
-		`Handle|Inc|Insert|LoadAndDelete|LoadOrStore|Mkdir|Pop|Purge|Push|Put|Register|Remove|Rename|Reset|Save|Set|Start|Stop|Store|Swap|Truncate|Update|Write)($|[^a-z])`)
+		`Handle|Inc|Insert|LoadAndDelete|LoadOrStore|Mkdir|Pop|Purge|Push|Put|Register|Remove|Rename|Reset|Save|Set|Start|Stop|Store|Swap|Truncate|Unmarshal(Binary|JSON|Text|YAML)|Update|Write)($|[^a-z])`)
 	ending  = regexp.MustCompile(`^(Cancel|Close|Disconnect|GracefulStop|Kill|Shutdown|Stop|Terminate)$`)
 	reading = regexp.MustCompile(`^(Next|Read|ReadByte|ReadBytes|ReadLine|ReadRune|ReadString|Scan|Seek)$`)
 )
@@ -38,6 +38,13 @@ func changesReceiver(method *types.Func) bool {
 		return slices.Contains([]string{"bufio", "bytes", "os", "strings"}, path)
 	}
 	return changing.MatchString(method.Name()) || ends(method)
+}
+
+var looking = regexp.MustCompile(`^(Bytes|Cap|Cmp|Equal|Get|Has|Is|Len|Load|Range|String|Text)($|[^a-z])`)
+
+// onlyReads guesses whether method leaves its receiver as it is, though it takes a pointer.
+func onlyReads(method *types.Func) bool {
+	return looking.MatchString(method.Name()) || model.IsAssertion(method)
 }
 
 // ends guesses whether method leaves what it is called on unusable.
@@ -140,6 +147,21 @@ func actsOnArgument(sig *types.Signature) bool {
 	return model.IsNamed(first, "context", "Context") || isMessage(first) || hasMethod(first, "RegisterService")
 }
 
+// MakesTemp guesses whether fn makes a temporary file or directory.
+func MakesTemp(fn *types.Func) bool {
+	return fn != nil && slices.Contains([]string{"TempDir", "TempFile", "MkdirTemp", "CreateTemp"}, fn.Name()) && fn.FullName() != "os.TempDir"
+}
+
+// needsSequence guesses whether Go refuses fn in a parallel test.
+func needsSequence(fn *types.Func) bool {
+	mayBeOfT := isOfT(fn) || types.IsInterface(recvOf(fn)) && fn.Signature().Results().Len() == 0
+	return mayBeOfT && (fn.Name() == "Setenv" || fn.Name() == "Chdir") ||
+		IsFunc(fn, "testing", "AllocsPerRun") || IsFunc(fn, "testing/cryptotest", "SetGlobalRandom")
+}
+
+// pauses guesses whether fn makes a test parallel.
+func pauses(fn *types.Func) bool { return fn.Name() == "Parallel" && fn.Signature().Recv() != nil }
+
 // connects guesses whether fn, given an address, connects to it.
 func connects(fn *types.Func) bool {
 	return connecting.MatchString(fn.Name()) && fn.Name() != "New" && model.PathOf(fn) != "net/http/httptest" && !IsFunc(fn, "net/http", "NewRequest", "NewRequestWithContext")
@@ -152,6 +174,7 @@ var (
 	databasePackage = regexp.MustCompile(`^database/sql$|/(sqlx|pgx|pgconn|pgxpool|gorm|bun|go-pg|xorm|gorp|dbr|mongo|redis|go-redis|redigo|gocql|clickhouse-go)(/v\d+)?$`)
 	databaseHandle  = regexp.MustCompile(`^(DB|Conn|Pool|Stmt|Session|Engine|Client|ClusterClient|Database|Collection)$`)
 	executing       = regexp.MustCompile(`^(Must|Named)?Exec(Context)?$`)
+	querying        = regexp.MustCompile(`^(Get|NamedQuery|Query(Row)?x?|Raw|Select)(Context)?$`)
 	opening         = regexp.MustCompile(`^(Must)?(Connect|Dial|New|Open)`)
 	randomPackage   = regexp.MustCompile(`(^|/)(rand|uuid|go\.uuid|ulid|xid|ksuid|nanoid|gofakeit)(/v\d+)?$`)
 )
@@ -186,6 +209,16 @@ func isExec(method *types.Func) bool {
 		results.Len() > 0 && model.Named(results.At(0).Type()) != nil && databasePackage.MatchString(model.PathOf(model.Named(results.At(0).Type()).Obj()))
 }
 
+// isQuery guesses whether method runs SQL for its rows.
+func isQuery(method *types.Func) bool {
+	return querying.MatchString(method.Name()) && (isDatabase(recvOf(method)) || types.IsInterface(recvOf(method)))
+}
+
+// isInMemory guesses whether a data source of that name is new each time that it is opened.
+func isInMemory(source string) bool {
+	return strings.Contains(source, "memory") || strings.Contains(source, "mock")
+}
+
 func beginsTransaction(fn *types.Func) bool {
 	return strings.Contains(fn.Name(), "Begin") && isDatabase(recvOf(fn))
 }
@@ -199,9 +232,9 @@ func varies(fn *types.Func) bool {
 	return randomPackage.MatchString(model.PathOf(fn)) && !strings.Contains(fn.Name(), "Parse") || IsFunc(fn, "time", "Now", "Since")
 }
 
-// givesOwnName guesses whether fn gives each test another result: its name, or one at random.
+// givesOwnName guesses whether fn gives each test another result: its name, a temporary path, or one at random.
 func givesOwnName(fn *types.Func) bool {
-	return isOfT(fn) && fn.Name() == "Name" || varies(fn) && model.PathOf(fn) != "time" || IsFunc(fn, "time", "UnixNano")
+	return isOfT(fn) && fn.Name() == "Name" || MakesTemp(fn) || varies(fn) && model.PathOf(fn) != "time" || IsFunc(fn, "time", "UnixNano")
 }
 
 var starting = regexp.MustCompile(`^(Listen|Run|Serve|Start|Watch)($|[^a-z])`)

@@ -41,6 +41,7 @@ type Holder struct {
 
 	holderKey
 	variable *types.Var
+	opened   bool       // it stands for the databases that tests open for themselves
 	unseen   bool       // it is a package variable of another module
 	typ      types.Type // nil if any value fits
 	body     *Body      // for an argument or a result, its function

@@ -21,13 +21,6 @@ func ChangesProcess(fn *types.Func) bool {
 	return IsFunc(fn, "os", "Setenv", "Unsetenv", "Clearenv", "Chdir")
 }
 
-// needsSequence reports whether Go refuses fn in a parallel test.
-func needsSequence(fn *types.Func) bool {
-	mayBeOfT := isOfT(fn) || types.IsInterface(recvOf(fn)) && fn.Signature().Results().Len() == 0
-	return mayBeOfT && (fn.Name() == "Setenv" || fn.Name() == "Chdir") ||
-		IsFunc(fn, "testing", "AllocsPerRun") || IsFunc(fn, "testing/cryptotest", "SetGlobalRandom")
-}
-
 // measuresProcess reports whether the result of fn depends on what other tests are doing.
 func measuresProcess(fn *types.Func) bool {
 	return IsFunc(fn, "runtime", "NumGoroutine", "ReadMemStats") || IsFunc(fn, "go.uber.org/goleak", "VerifyNone", "Find")

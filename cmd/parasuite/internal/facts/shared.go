@@ -1,5 +1,7 @@
 package facts
 
+import "slices"
+
 // A Shared is a variable, other than a package variable, that tests have in common.
 type Shared struct {
 	*Holder
@@ -20,6 +22,8 @@ func (r *Reach) Changes(setup *Reach, shared ...Shared) (changes []*Effect) {
 		for _, h := range r.Uses() {
 			if h.IsPackageVar() {
 				changes = append(changes, t.track(Shared{h, true})...)
+			} else if h.opened {
+				changes = append(changes, slices.DeleteFunc(t.track(Shared{Holder: h}), func(e *Effect) bool { return e.Kind == Change })...)
 			}
 		}
 		for _, s := range shared {

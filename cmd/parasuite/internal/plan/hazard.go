@@ -53,12 +53,12 @@ func ofKind(effects []*facts.Effect, kind facts.Kind) []*facts.Effect {
 // groupHazards sorts the effects that count into hazards, in order.
 func groupHazards(effects []*facts.Effect, counts func(*facts.Effect) bool) (list []hazard) {
 	type key struct {
-		kind   facts.Kind
-		target *facts.Holder
+		kind        facts.Kind
+		target, dir *facts.Holder
 	}
 	index := map[key]int{}
 	for _, e := range effects {
-		if k := (key{e.Kind, e.Target}); counts(e) {
+		if k := (key{e.Kind, e.Target, e.Dir}); counts(e) {
 			if _, known := index[k]; !known {
 				list, index[k] = append(list, nil), len(list)
 			}
@@ -77,7 +77,11 @@ func inOrder(r routes) []*facts.Body {
 
 // explain says what who does by way of route, where, and what the user can do about it.
 func (p *planner) explain(who string, route *facts.Route) *Reason {
-	deed, remedy := describe(route.Effect)
+	e := route.Effect
+	deed, remedy := describe(e)
+	if who == "SetupTest" && e.Kind == facts.Change && !e.Target.IsPackageVar() {
+		remedy = "assign it a new value there instead, in a field that is not in G"
+	}
 	return because(route.Pos, "%s %s%s; %s", who, deed, p.where(route), remedy)
 }
 
@@ -96,7 +100,7 @@ func (p *planner) where(route *facts.Route) string {
 }
 
 func explainUse(test string, route *facts.Route, v *facts.Holder, changer string) *Reason {
-	return because(route.Pos, "%s uses %s, which %s may leave changed; undo that change in a cleanup, or avoid it", test, v.Name, changer)
+	return because(route.Pos, "%s uses %s, which %s may leave changed; undo that change in a cleanup, and let %[1]s set up what it needs", test, v.Name, changer)
 }
 
 // describe returns a phrase for what e does, and one for how to avoid that.

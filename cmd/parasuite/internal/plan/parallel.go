@@ -13,7 +13,7 @@ import (
 type Parallelism struct {
 	Parallel   bool
 	Serial     []string
-	Exceptions []Exception // why tests are added to Serial, in name order
+	Exceptions []Exception // why each test is in Serial
 	Sequential *Reason     // why it is not parallel, if that was asked for
 	PerTest    []PerTestField
 	Pauses     []Pause // those that become s.Parallel()
@@ -49,12 +49,32 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 	if !s.Parallel {
 		s.Sequential = p.parallelizeWithPointers(s)
 	}
+	listed := p.explainSerial(s, serial)
+	s.Exceptions = append(listed, s.Exceptions...)
 	if s.Parallel != wasParallel || len(s.Pauses) > 0 {
 		s.undo = func() {
 			s.returnToG()
-			s.Parallel, s.Serial, s.Defers, s.Inherit, s.Exceptions, s.Pauses = wasParallel, serial, defers, inherit, nil, nil
+			s.Parallel, s.Serial, s.Defers, s.Inherit, s.Exceptions, s.Pauses = wasParallel, serial, defers, inherit, listed, nil
 		}
 	}
+}
+
+// explainSerial says why the tests that the options of s list already must be serial, if they must.
+func (p *planner) explainSerial(s *Suite, listed []string) (list []Exception) {
+	if len(listed) == 0 || !s.Parallel {
+		return nil
+	}
+	unlisted := *s
+	unlisted.Serial = nil
+	found, sequential := p.serialTests(&unlisted)
+	for _, test := range listed {
+		reason := cmp.Or(sequential, because(p.Options(s.Suite).Literal.Pos(), "%s is listed here, for no cause that the code shows; if it has none, remove it", test))
+		if i := slices.IndexFunc(found, func(e Exception) bool { return e.Test == test }); i >= 0 {
+			reason = found[i].Reason
+		}
+		list = append(list, Exception{test, reason})
+	}
+	return slices.Clip(list)
 }
 
 func (p *planner) parallelize(s *Suite) *Reason {

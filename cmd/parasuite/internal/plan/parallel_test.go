@@ -90,7 +90,7 @@ func TestReasonsGiveCauseAndRemedy(t *testing.T) {
 	s := planS(t, source.Testify, plain+"var level int\nfunc set() { level = 1 }"+tests("set()", "s.Zero(level)", ""))
 	want := []string{
 		"TestA changes the package variable level (at a_test.go:3); pass each test's own value to the code that needs it",
-		"TestB uses level, which TestA may leave changed; undo that change in a cleanup, or avoid it",
+		"TestB uses level, which TestA may leave changed; undo that change in a cleanup, and let TestB set up what it needs",
 	}
 	if len(s.Exceptions) != len(want) {
 		t.Fatalf("got %v", s.Serial)
@@ -99,6 +99,21 @@ func TestReasonsGiveCauseAndRemedy(t *testing.T) {
 		if e.Reason.Text != want[i] || !e.Reason.Pos.IsValid() {
 			t.Errorf("got  %s\nwant %s", e.Reason.Text, want[i])
 		}
+	}
+}
+
+func TestTestsThatAreSerialAlready(t *testing.T) {
+	s := planS(t, source.Parasuite, `type S struct{ suite.Basic }; var n int
+		func (*S) SuiteOptions() suite.Options { return suite.Options{Parallel: true, Serial: []string{"TestA", "TestB"}} }`+tests("n++", "", ""))
+	if len(s.Exceptions) != 2 || !strings.Contains(s.Exceptions[0].Reason.Text, "TestA changes") || !strings.Contains(s.Exceptions[1].Reason.Text, "for no cause") {
+		t.Errorf("got %+v", s.Exceptions)
+	}
+}
+
+func TestUnseenMethodOfAFieldInG(t *testing.T) {
+	s := planS(t, source.Parasuite, "type S struct{ *suite.Suite[S, G] }; type G struct{ at time.Time }"+tests("s.G().at.GobDecode(nil)", "s.Zero(s.G().at)", ""))
+	if got, want := parallelVerdict(s), "except A B"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

@@ -35,8 +35,13 @@ func (p *planner) parallelizeWithPointers(s *Suite) *Reason {
 		return slices.ContainsFunc(fields, func(taken PerTestField) bool { return taken.Var == f.Var })
 	})
 	trial.family, trial.Inherit, trial.PerTest = &family, true, fields
+	if remains := p.parallelize(&trial); remains != nil && reason != nil {
+		return remains // The fields are not what stands in the way.
+	} else if remains != nil {
+		return nil
+	}
 	// A test that hands a closure on to later tests is serial, and the closure must see their field.
-	if p.parallelize(&trial) != nil || reason == nil && len(trial.Exceptions) >= len(s.Exceptions) || kept && len(trial.Exceptions) > 0 {
+	if reason == nil && len(trial.Exceptions) >= len(s.Exceptions) || kept && len(trial.Exceptions) > 0 {
 		return reason
 	}
 	trial.family, s.family.Shared = s.family, family.Shared

@@ -147,7 +147,8 @@ func (sh *sharing) check(h hazard) {
 func (sh *sharing) makes(h hazard, test *facts.Body, users routes) bool {
 	switch {
 	case h.kind() == facts.WriteFile:
-		return sh.temp[test] == nil && sh.firstHook(sh.temp) == nil
+		_, inSharedDir := sh.whole[h[0].Dir]
+		return inSharedDir || sh.temp[test] == nil && sh.firstHook(sh.temp) == nil
 	case !sh.hasUsers(h):
 		return true
 	}

@@ -234,6 +234,16 @@ func TestFilesBehindFlags(t *testing.T) {
 	})
 }
 
+func TestPaths(t *testing.T) {
+	const save = "func save(dir string) { put(filepath.Join(dir, `a`)) }; func put(path string) { os.Create(path) }"
+	checkParallel(t, []parallelCase{
+		{"fixed, through parameters", "except A", plain + tests(`s.T().TempDir(); dir := "testdata"; save(dir)`) + save},
+		{"temporary, through parameters", "parallel", plain + tests(`save(s.T().TempDir())`) + save},
+		{"the suite's directory", "except A", fixture("string", "s.T().TempDir()") + tests(`s.T().TempDir(); save(s.f)`) + save},
+		{"the test's", "parallel", "type S struct{ suite.Suite; dir string }; func (s *S) SetupTest() { s.dir = s.T().TempDir() }" + tests(`save(s.dir)`) + save},
+	})
+}
+
 func TestStatementsInHooks(t *testing.T) {
 	hook := func(body string) string {
 		return `type S struct{ suite.Suite; db *sql.DB; tx *sql.Tx; name, once string }
@@ -248,6 +258,9 @@ func TestStatementsInHooks(t *testing.T) {
 		{"through an interface", changes, hook(`seed(s.db)`) + `func seed(db interface{ Exec(string, ...any) (sql.Result, error) }) { db.Exec("") }`},
 		{"on a connection", changes, hook(`c, _ := s.db.Conn(nil); c.ExecContext(nil, "")`)},
 		{"prepared", changes, hook(`st, _ := s.db.Prepare(""); st.Exec()`)},
+		{"a query that inserts", changes, hook(`s.db.QueryRow("INSERT INTO users DEFAULT VALUES RETURNING id")`)},
+		{"a handle of its own", "sequential: runs a statement on a database", hook(`db, _ := sql.Open("", os.Getenv("DSN")); db.Exec(""); db.Close()`)},
+		{"a database of its own", "parallel", hook(`db, _ := sql.Open("", ":memory:"); db.Exec(""); db, _ = sql.Open("", s.T().TempDir()); db.Exec("")`)},
 		{"a query", "parallel", hook(`rows, _ := s.db.Query(""); rows.Close()`)},
 		{"in a test", "parallel", hook("") + tests(`s.db.Exec("INSERT INTO users VALUES (1)")`)},
 		{"a test empties a table", "except A", hook("") + tests(`s.db.Exec("DELETE FROM users")`)},
@@ -299,7 +312,7 @@ func TestFieldsOfOneTest(t *testing.T) {
 		{"perhaps reset", "sequential: SetupTest changes n", steps + "func (s *S) SetupTest() { if testing.Short() { s.n = 0 } }" + tests(walk)},
 		{"read after the tests", "sequential: SetupTest changes n", steps + reset + tests(walk) + "func (s *S) TearDownSuite() { s.Zero(s.n) }"},
 		{"the hook is called again", "sequential: SetupTest changes n", steps + reset + tests(`s.Run("", func() { s.SetupTest() }); s.Zero(s.n)`)},
-		{"it gains nothing", "sequential: SetupTest", steps + `func (s *S) SetupTest() { s.n = 0; os.Clearenv() }` + tests(walk)},
+		{"it gains nothing", "sequential: SetupTest calls os.Clearenv", steps + `func (s *S) SetupTest() { s.n = 0; os.Clearenv() }` + tests(walk)},
 	})
 }
 
@@ -348,6 +361,7 @@ func TestChangesByOtherModules(t *testing.T) {
 		{"a stopped server", noticed, fixture("*http.Server", "new(http.Server)") + tests("defer s.f.Shutdown(nil)")},
 		{"a flag", noticed, plain + tests(`flag.Set("v", "true")`)},
 		{"their variable", noticed, plain + tests("time.Local = time.UTC")},
+		{"a method of a field in G", "except A B", "type S struct{ suite.Suite; at time.Time }" + tests("s.at.GobDecode(nil)", "s.Zero(s.at)")},
 		{"a T by another name", "except A", plain + tests("env(s.T())") + `func env(t interface{ Setenv(k, v string) }) { t.Setenv("A", "") }`},
 	})
 }
