@@ -142,7 +142,7 @@ func (l *Level) settleBubble(b *bubble) {
 }
 
 // failForBlocked fails l for the goroutines that are left in b, but for those
-// which it has abandoned.
+// which it has failed for already.
 func (l *Level) failForBlocked(b *bubble) {
 	message := "a goroutine is blocked for good, since fake time stops when the test ends: start it with Go, or stop it in teardown"
 	if !b.tornDown {
@@ -152,7 +152,7 @@ func (l *Level) failForBlocked(b *bubble) {
 	for _, g := range stack.All() {
 		calls := callsOf(g).User()
 		text := fmt.Sprint(message, calls)
-		if g.Bubble == b.id && !wasAbandoned(g.ID) && len(calls) > 0 && !told[text] {
+		if g.Bubble == b.id && !wasAbandoned(g.ID) && !(b.tornDown && g.Stack.Has(goRunName)) && len(calls) > 0 && !told[text] {
 			told[text] = true
 			l.fail(l.lineOf(calls), text)
 		}

@@ -24,7 +24,7 @@ func (r *round) countReport(v view, cause string) {
 			r.tell(v, v.t.Name(), d.goroutineOf(v), cause)
 		}
 	}
-	r.settled = r.settled && v.looked
+	r.hung, r.settled = r.hung || v.reported, r.settled && v.looked
 }
 
 // halfway returns the middle of the time until cutoff, unless that is zero. A
@@ -53,16 +53,26 @@ func (r *round) tellOfPlainSubtests(v view, cause string) {
 func (r *round) tell(v view, name string, g stack.Goroutine, cause string) {
 	s, calls := r.sentry, shown(callsOf(g))
 	key := fmt.Sprint(g.ID, name, calls)
-	if s.told[key] {
+	if r.hung = true; s.told[key] {
 		return
 	}
 	if s.told == nil {
 		s.told = map[string]bool{}
 	}
-	s.told[key], r.hung = true, true
-	remedy := "make it return when its context is cancelled"
-	if v.suite.AbandonAfter == 0 && guarded(g) != "" {
+	s.told[key] = true
+	remedy := v.remedy()
+	if v.suite.AbandonAfter == 0 && (guarded(g) != "" || v.inBubble) {
 		remedy += ", or set Options.AbandonAfter"
 	}
 	report.Now("%s was cancelled but has not returned: %s%v\n%s", name, cause, calls, remedy)
+}
+
+func (v view) remedy() string {
+	switch {
+	case v.inBubble:
+		return "in fake time it cannot be cancelled while it waits for I/O, a mutex or a channel from outside: avoid that wait"
+	case v.phase == unwinding:
+		return "make it return when its context is cancelled (teardown has CleanupContext)"
+	}
+	return "make it return when its context is cancelled"
 }

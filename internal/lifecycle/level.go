@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/parasuite/parasuite/internal/clock"
 	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // A Script is the user's code that a level runs.
@@ -40,18 +42,19 @@ type Level struct {
 	halted   bool  // it has been told of an early stop
 	helper   int32 // atomic: 1 if the library's frames are to be marked as helpers
 
-	mu       sync.Mutex // guards what follows
-	t        *testing.T // the host's or the bubble's; the level's own goroutines need no lock
-	phase    phase
-	pending  pending
-	step     int32 // changes when the body ends, and around each cleanup
-	waits    int32 // calls of Run, Parallel, Acquire or Await in progress
-	ctx      context.Context
-	cancel   context.CancelFunc
-	cause    string  // why the level itself was cancelled before teardown
-	worker   *worker // nil until it is needed, and once it is abandoned
-	outlived bool    // a worker has been abandoned, and may still use the script
-	bubble   *bubble // nil unless the level is in one
+	mu        sync.Mutex // guards what follows
+	t         *testing.T // the host's or the bubble's; the level's own goroutines need no lock
+	phase     phase
+	pending   pending
+	step      int32 // changes when the body ends, and around each cleanup
+	waits     int32 // calls of Run, Parallel, Acquire or Await in progress
+	stopwatch clock.Stopwatch
+	ctx       context.Context
+	cancel    context.CancelFunc
+	cause     string  // why the level itself was cancelled before teardown
+	worker    *worker // nil until it is needed, and once it is abandoned
+	outlived  bool    // a worker has been abandoned, and may still use the script
+	bubble    *bubble // nil unless the level is in one
 }
 
 type kind uint8
@@ -103,7 +106,19 @@ func (l *Level) currentPhase() phase {
 func (l *Level) addWaits(n int32) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.timeRun()
 	l.waits += n
+	l.timeRun()
+}
+
+// timeRun returns the time that counts toward l's Timeout, or zero if it has none.
+// l.mu must be held. In a bubble, whose time is fake, it only stops the count
+// until the sentry's next round.
+func (l *Level) timeRun() time.Duration {
+	if l.kind == suiteLevel || l.suite.Timeout == 0 {
+		return 0
+	}
+	return l.stopwatch.Observe(l.waits == 0 && !unofficial.InBubble())
 }
 
 // get reads a field that mu guards.

@@ -57,8 +57,14 @@ func (l *Level) failOpen(at stack.Line, message string) {
 func (l *Level) failNow() {
 	exitIfAbandoned()
 	l.useT((*testing.T).FailNow)
-	if isGuarded() {
-		panic(misuse("a failing Require was called on " + l.host.t.Name() + ", which has ended: use this test's own instance"))
+	Exit("a failing Require was called on " + l.host.t.Name() + ", which has ended: use this test's own instance")
+}
+
+// Exit ends the caller's goroutine. That of a test may end only by way of its own
+// T, so there Exit panics with the message, which fails a suite's test alone.
+func Exit(message string) {
+	if stack.Current().Has(guardName, goRunName, unofficial.Runner) {
+		panic(misuse(message))
 	}
 	runtime.Goexit()
 }
@@ -85,15 +91,18 @@ func (l *Level) useT(use func(*testing.T)) (open bool) {
 
 // failLate gives a failure of l, which has ended, to the nearest open level.
 func (l *Level) failLate(at stack.Line, message string) {
-	message = fmt.Sprintf("%s failed after it had ended: make it wait for whatever asserts on its behalf\n%s",
-		l.host.t.Name(), strings.TrimPrefix(message, "\n"))
+	when := "it had ended: make it wait for whatever asserts on its behalf"
+	if isAbandoned() {
+		when = "it was abandoned:"
+	}
+	message = fmt.Sprintf("%s failed after %s\n%s", l.host.t.Name(), when, strings.TrimPrefix(message, "\n"))
 	for up := l.up; up != nil; up = up.up {
 		if up.useT(func(*testing.T) { up.failOpen(at, message) }) {
 			return
 		}
 	}
 	report.Now("%s", report.Place(at, message))
-	if !failRun(l.host.t) && !stop.Stray(l.host.t.Name()) {
+	if !get(&l.mu, &l.outlived) && !failRun(l.host.t) && !stop.Stray(l.host.t.Name()) {
 		os.Exit(1) // no suite is open, and nothing else is left that could fail
 	}
 }
@@ -128,6 +137,7 @@ func (a *Asserter) Errorf(format string, args ...any) {
 	l, at, message := a.level, a.level.line(), report.TrimTrace(fmt.Sprintf(format, args...))
 	if !l.useT(func(t *testing.T) {
 		t.Helper()
+		t.Fail() // if t has ended, this panics before Errorf can log to a parent
 		t.Errorf("%s", message)
 		l.suite.sentry.withheld.add(t.Name(), report.Place(at, message))
 	}) {

@@ -18,13 +18,12 @@ type round struct {
 	ts     map[string]bool // the T of each level, once they are needed
 
 	cancelled bool // a level has been cancelled
-	hung      bool // one has been reported
+	hung      bool // one has been reported, now or before
 	settled   bool // none is likely to end
 }
 
 // A vigil is what a sentry has counted of one level.
 type vigil struct {
-	ran      clock.Stopwatch // in setup and the body
 	timedOut bool
 	stepVigil
 }
@@ -43,6 +42,7 @@ type view struct {
 	*vigil
 	t        *testing.T
 	phase    phase
+	ran      time.Duration
 	waits    bool
 	worker   int  // the goroutine of its worker, if it has one
 	working  bool // the worker is in the user's code
@@ -55,7 +55,7 @@ func (l *Level) view() view {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	v := view{Level: l, vigil: l.post.vigil, t: l.t, phase: l.now(), waits: l.waits > 0, inBubble: l.bubble != nil}
+	v := view{Level: l, vigil: l.post.vigil, t: l.t, phase: l.now(), ran: l.timeRun(), waits: l.waits > 0, inBubble: l.bubble != nil}
 	if l.worker != nil {
 		v.worker, v.working = l.worker.id, l.worker.busy
 	}
@@ -80,7 +80,7 @@ func (r *round) visit(l *Level) {
 	if v.phase == unwinding {
 		overdue = v.isOver(&v.cleanup, l.suite.CleanupTimeout)
 		r.settled = r.settled && overdue
-		if overdue && l.suite.AbandonAfter > 0 {
+		if overdue && (l.suite.AbandonAfter > 0 || v.inBubble) {
 			cause = overdueCleanup
 		}
 	}
@@ -96,11 +96,11 @@ func (r *round) visit(l *Level) {
 
 func (r *round) countTimeout(v view) {
 	s := v.suite
-	if s.Timeout == 0 || v.kind == suiteLevel || v.phase != running || v.timedOut || v.ran.Observe(!v.waits) < s.Timeout {
+	if v.ran == 0 || v.ran < s.Timeout || v.phase != running || v.timedOut {
 		return
 	}
 	if v.isExposed() && r.goroutines().isPaused(v) {
-		v.ran = clock.Stopwatch{}
+		set(&v.mu, &v.stopwatch, clock.Stopwatch{})
 		return
 	}
 	v.timedOut = true

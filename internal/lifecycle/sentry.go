@@ -153,6 +153,15 @@ func (s *sentry) printWithheld() {
 // patrols has the sentries that make rounds.
 var patrols sync.Map
 
+// AnyOpen reports whether a suite has yet to end, after all have been stopped.
+func AnyOpen() (open bool) {
+	patrols.Range(func(_, _ any) bool {
+		open = true
+		return false
+	})
+	return open
+}
+
 // Settled reports whether there is nothing left to wait for, after all suites have
 // been stopped: each has been torn down, hangs, or waits for a test that does.
 func Settled() bool {

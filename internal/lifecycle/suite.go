@@ -18,6 +18,7 @@ type suite struct {
 	watch        *stop.Watch
 	sentry       *sentry
 	profiled     bool
+	opened       bool   // it is not borrowed
 	bornInBubble bool   // its T is that of a synctest bubble
 	endSpan      func() // nil until it is set up
 }
@@ -29,7 +30,7 @@ func (l *Level) Open(t *testing.T, script Script, hooks Hook) {
 	if l.suite.bornInBubble {
 		l.Fatalf("%s", refusedInBubble["suite.Run"])
 	}
-	l.suite.hooks = hooks
+	l.suite.hooks, l.suite.opened = hooks, true
 	l.suite.watch.Open(l.suite.sentry.alert)
 }
 

@@ -24,6 +24,10 @@ func (p *pending) finish() bool {
 // Cleanup registers fn with t.Cleanup, guarded like a teardown hook.
 func (l *Level) Cleanup(fn func()) {
 	exitIfAbandoned()
+	if !l.suite.opened && l.host.first != l {
+		defer l.whileOpen(l.mark) // cancels the borrowed context first
+		l = l.host.first          // whose sentry sees it if fn hangs
+	}
 	atomic.StoreInt32(&l.helper, 1)
 	t := l.expectCleanup()
 	t.Helper()

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"sort"
 	"sync/atomic"
+
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // A Limit has a number of units, each held by at most one holder.
@@ -16,13 +18,14 @@ type Limit struct {
 	Size  int
 	rank  uint32        // the order of creation
 	taken chan struct{} // nil if Size is below 1
+	fake  bool          // it was made in a synctest bubble, outside which taken cannot be used
 }
 
 var created uint32
 
 // New returns a limit with n units. Plan refuses one that has none.
 func New(name string, n int) *Limit {
-	l := &Limit{Name: name, Size: n, rank: atomic.AddUint32(&created, 1)}
+	l := &Limit{Name: name, Size: n, rank: atomic.AddUint32(&created, 1), fake: unofficial.InBubble()}
 	if n > 0 {
 		l.taken = make(chan struct{}, n)
 	}
@@ -68,6 +71,9 @@ func (l *Limit) check(held []*Limit) error {
 	}
 	if l.Size < 1 {
 		return fmt.Errorf("limit %q has %d units: give suite.NewLimit at least 1", l.Name, l.Size)
+	}
+	if l.fake {
+		return fmt.Errorf("limit %q was made in fake time, and cannot be shared: make it in a package variable", l.Name)
 	}
 	for _, h := range held {
 		if h.rank > l.rank {

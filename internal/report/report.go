@@ -25,8 +25,9 @@ func Log(t testing.TB, at stack.Line, message string) {
 	_, _ = io.WriteString(out.Output(), Indent(Place(at, message))+"\n") // it cannot fail
 }
 
-// Error is Log followed by t.Fail.
+// Error is t.Fail followed by Log. If t has ended, it panics with nothing logged.
 func Error(t testing.TB, at stack.Line, message string) {
+	t.Fail()
 	if marksErrors && flags.JSON() {
 		// Only t.Error marks its output, and it begins with a line of ours. The
 		// user's must begin one too, for editors to link to it.
@@ -35,7 +36,6 @@ func Error(t testing.TB, at stack.Line, message string) {
 		return
 	}
 	Log(t, at, message)
-	t.Fail()
 }
 
 // Place puts a line's file and number before message, as package testing does.

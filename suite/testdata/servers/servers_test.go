@@ -3,7 +3,9 @@
 package servers
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"sync"
@@ -25,9 +27,17 @@ func TestMain(m *testing.M) {
 	suite.Main(m)
 }
 
+// newest has the methods that a fixture's t has on every version of Go.
+type newest interface {
+	testing.TB
+	Context() context.Context
+	Output() io.Writer
+}
+
 // loud returns a fixture that prints its setup and teardown.
-func loud(name string, setup func(testing.TB)) *suite.Fixture[testing.TB] {
-	return suite.NewFixture(name, func(t testing.TB) testing.TB {
+func loud(name string, setup func(newest)) *suite.Fixture[newest] {
+	return suite.NewFixture(name, func(tb testing.TB) newest {
+		t := tb.(newest)
 		fmt.Println(name, "starts")
 		t.Cleanup(func() { fmt.Println(name, "stops:", t.Context().Err()) })
 		setup(t)
@@ -36,8 +46,8 @@ func loud(name string, setup func(testing.TB)) *suite.Fixture[testing.TB] {
 }
 
 var (
-	disk   = loud("disk", func(t testing.TB) { t.Log("100% ready") })
-	server = loud("server", func(t testing.TB) { disk.Get(t) })
+	disk   = loud("disk", func(t newest) { t.Log("100% ready") })
+	server = loud("server", func(t newest) { disk.Get(t) })
 )
 
 // A user is a suite that an entry function fills with code.
@@ -96,13 +106,13 @@ func complain(t testing.TB) {
 }
 
 func TestSetupFault(t *testing.T) {
-	faulty := loud("faulty", map[string]func(testing.TB){
-		"error":   func(t testing.TB) { t.Log("before"); complain(t); t.Error("second") },
-		"require": func(t testing.TB) { fmt.Fprint(t.Output(), "one\ntwo"); require.True(t, false) },
-		"panic":   func(testing.TB) { panic("boom") },
-		"goexit":  func(testing.TB) { runtime.Goexit() },
-		"skip":    func(t testing.TB) { t.Skip("no server") },
-		"setenv":  func(t testing.TB) { t.Setenv("K", "v") },
+	faulty := loud("faulty", map[string]func(newest){
+		"error":   func(t newest) { t.Log("before"); complain(t); t.Error("second") },
+		"require": func(t newest) { fmt.Fprint(t.Output(), "one\ntwo"); require.True(t, false) },
+		"panic":   func(newest) { panic("boom") },
+		"goexit":  func(newest) { runtime.Goexit() },
+		"skip":    func(t newest) { t.Skip("no server") },
+		"setenv":  func(t newest) { t.Setenv("K", "v") },
 	}[os.Getenv("FAULT")])
 	t.Run("first", func(t *testing.T) { faulty.Get(t) })
 	t.Run("second", func(t *testing.T) { faulty.Get(t) })
@@ -114,27 +124,35 @@ func TestFailsLater(t *testing.T) {
 	own.Error("the disk is full")
 }
 
+func TestFatalFromTest(t *testing.T) {
+	run(t, suite.Options{}, func(s *user) { disk.Get(s.T()).Fatal("the disk is full") })
+}
+
+func TestFatalFromPlainTest(t *testing.T) {
+	disk.Get(t).Fatal("the disk is full")
+}
+
 func TestCleanupFaults(t *testing.T) {
-	loud("faulty", func(t testing.TB) {
+	loud("faulty", func(t newest) {
 		t.Cleanup(func() { t.Fatal("in a cleanup") })
 		t.Cleanup(func() { panic("in a cleanup") })
 	}).Get(t)
 }
 
 func TestCycle(t *testing.T) {
-	type wrapper struct{ testing.TB }
-	var hen, egg *suite.Fixture[testing.TB]
-	hen = loud("hen", func(t testing.TB) { egg.Get(t) })
-	egg = loud("egg", func(t testing.TB) { hen.Get(wrapper{t}) })
+	type wrapper struct{ newest }
+	var hen, egg *suite.Fixture[newest]
+	hen = loud("hen", func(t newest) { egg.Get(t) })
+	egg = loud("egg", func(t newest) { hen.Get(wrapper{t}) })
 	hen.Get(t)
 }
 
 func TestCycleFromBothEnds(t *testing.T) {
-	var hen, egg *suite.Fixture[testing.TB]
+	var hen, egg *suite.Fixture[newest]
 	var both sync.WaitGroup
 	both.Add(2)
-	hen = loud("hen", func(t testing.TB) { both.Done(); both.Wait(); egg.Get(t) })
-	egg = loud("egg", func(t testing.TB) { both.Done(); both.Wait(); hen.Get(t) })
+	hen = loud("hen", func(t newest) { both.Done(); both.Wait(); egg.Get(t) })
+	egg = loud("egg", func(t newest) { both.Done(); both.Wait(); hen.Get(t) })
 	t.Run("hen", func(t *testing.T) { t.Parallel(); hen.Get(t) })
 	t.Run("egg", func(t *testing.T) { t.Parallel(); egg.Get(t) })
 }
@@ -144,7 +162,7 @@ func TestNil(t *testing.T) {
 }
 
 func TestWaitIsNotTimed(t *testing.T) {
-	slow := loud("slow", func(testing.TB) { time.Sleep(time.Second) })
+	slow := loud("slow", func(newest) { time.Sleep(time.Second) })
 	run(t, suite.Options{Timeout: 400 * time.Millisecond}, func(s *user) { slow.Get(s.T()) })
 }
 
@@ -160,7 +178,7 @@ func hang() {
 }
 
 func TestInterruptedInSetup(t *testing.T) {
-	slow := loud("slow", func(t testing.TB) { raise(os.Interrupt); <-t.Context().Done() })
+	slow := loud("slow", func(t newest) { raise(os.Interrupt); <-t.Context().Done() })
 	run(t, suite.Options{}, func(s *user) { slow.Get(s.T()) })
 }
 
@@ -177,6 +195,15 @@ func TestInterruptedInPlainTest(t *testing.T) {
 	disk.Get(t)
 	raise(os.Interrupt)
 	hang()
+}
+
+func TestInterruptedInSlowTest(t *testing.T) {
+	run(t, suite.Options{}, func(s *user) {
+		own := disk.Get(s.T())
+		raise(os.Interrupt)
+		<-own.Context().Done()
+		time.Sleep(2500 * time.Millisecond)
+	})
 }
 
 func TestInterruptedInHungTest(t *testing.T) {
