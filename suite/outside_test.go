@@ -90,10 +90,10 @@ func TestInterruptTearsDownWithNoReader(t *testing.T) {
 func TestAbandonedCodeCrashesNothing(t *testing.T) {
 	t.Parallel()
 	for then, want := range map[string]string{
-		"log": "from afar", "assert": "TestA failed after it had ended", "fatal": "from afar", "run": "", "raw run": "",
+		"log": "from afar", "assert": "TestA failed after it was abandoned", "fatal": "from afar", "run": "", "raw run": "",
 		"panic": "TestA panicked after it was abandoned: from afar",
 	} {
-		r := runFixtures(t, fmt.Sprintf("'THEN=%s' test -run TestAbandonedCodeWakes", then))
+		r := runFixtures(t, fmt.Sprintf("'THEN=%s' test -run TestAbandonedCodeWakes$", then))
 		assert.Equal(t, "exit status 1", r.Status, r.Output)
 		assert.Contains(t, r.Output, want)
 		assert.NotContains(t, r.Output, "/sub")

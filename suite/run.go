@@ -16,8 +16,8 @@ type Pointer[T, G any] interface {
 	shares(*G)
 }
 
-func (*Suite[T, G]) shares(*G)  {}
-func (*Basic) shares(*struct{}) {}
+func (*Suite[T, G]) shares(*G)  {} //nolint:unused // only Pointer needs it
+func (*Basic) shares(*struct{}) {} //nolint:unused // likewise
 
 // Run runs each exported method of T whose name starts with "Test" as a subtest
 // of t, in name order unless they are shuffled. Call it in either form:

@@ -152,7 +152,8 @@ func (l *Level) failForBlocked(b *bubble) {
 	for _, g := range stack.All() {
 		calls := callsOf(g).User()
 		text := fmt.Sprint(message, calls)
-		if g.Bubble == b.id && !wasAbandoned(g.ID) && !(b.tornDown && g.Stack.Has(goRunName)) && len(calls) > 0 && !told[text] {
+		known := wasAbandoned(g.ID) || b.tornDown && g.Stack.Has(goRunName)
+		if g.Bubble == b.id && !known && len(calls) > 0 && !told[text] {
 			told[text] = true
 			l.fail(l.lineOf(calls), text)
 		}

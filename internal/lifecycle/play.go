@@ -84,8 +84,8 @@ func (l *Level) leaveRunning() phase {
 		return l.phase
 	}
 	l.phase, l.step = waiting, l.step+1
-	if l.ctx != nil {
-		l.mark() // it runs first, and cancels the context
+	if l.ctx != nil || l.worker != nil {
+		l.mark() // it runs first: it cancels the context, and starts CleanupTimeout
 	} else if l.pending.isNone() {
 		l.phase = ended
 	}

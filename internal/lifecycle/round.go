@@ -30,7 +30,7 @@ type vigil struct {
 
 // A stepVigil starts again with each step, and after each wait.
 type stepVigil struct {
-	step                           int32
+	seen                           int32 // the level's step
 	cleanup, report, abandon, lose clock.Countdown
 	looked                         bool // its goroutines have been looked at
 	reported, abandoned            bool
@@ -59,8 +59,8 @@ func (l *Level) view() view {
 	if l.worker != nil {
 		v.worker, v.working = l.worker.id, l.worker.busy
 	}
-	if v.waits || v.vigil.step != l.step {
-		v.stepVigil = stepVigil{step: l.step}
+	if v.waits || v.seen != l.step {
+		v.stepVigil = stepVigil{seen: l.step}
 	}
 	return v
 }
@@ -150,7 +150,7 @@ func (v view) abandonWorker(cause string, calls stack.Stack) (done bool) {
 // at which it was seen.
 func (v view) ifUnchanged(fn func()) {
 	v.whileOpen(func() {
-		if v.Level.step == v.vigil.step {
+		if v.step == v.seen {
 			fn()
 		}
 	})

@@ -8,9 +8,10 @@ import (
 )
 
 var (
-	position  = regexp.MustCompile(`(?:/[^\s"]*/)?(\w+_test\.go):(\d+)`)
-	ourLine   = regexp.MustCompile(`report\.go:\d+: `)
-	hasOutput = HasGo("go1.25")
+	position = regexp.MustCompile(`(?:/[^\s"]*/)?(\w+_test\.go):(\d+)`)
+	ourLine  = regexp.MustCompile(`report\.go:\d+: `)
+
+	hasOutput, hasOutputType = HasGo("go1.25"), HasGo("go1.27")
 )
 
 // Quote replaces each position in one of the package's files with the code at
@@ -81,6 +82,7 @@ func (p *Package) ParseJSON(output string) (Reports, error) {
 		}
 		switch {
 		case e.Test == "":
+		case hasOutputType && ourLine.MatchString(e.Output): // a headline, which the next line repeats
 		case e.Action == "output":
 			p.addLine(reports, e.Test, e.Output)
 		case e.Action == "pass", e.Action == "fail", e.Action == "skip":
