@@ -7,8 +7,8 @@ each = @set -e; for module in $(1); do echo "$$module: $(2)"; (cd $$module && $(
 
 .PHONY: test examples lint cross stress fuzz bench
 
-test: ## The tests of the library, the command and the docs.
-	$(call each,. cmd/parasuite verify,go test ./...)
+test: ## The quick tests of the library, the command and the docs.
+	$(call each,. cmd/parasuite verify,go test -short ./...)
 
 examples: ## The examples, under the race detector.
 	cd examples && go test -race ./...

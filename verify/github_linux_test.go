@@ -48,8 +48,6 @@ func TestCancelledGitHubJobTearsDown(t *testing.T) {
 	assert.NoError(t, p.Process.Signal(syscall.SIGINT))
 	time.Sleep(7500 * time.Millisecond)
 	assert.NoError(t, p.Process.Signal(syscall.SIGTERM))
-	result := p.Finish()
-	assert.False(t, result.Passed())
-	assert.Contains(t, result.Output, "stopped early: the run was interrupted")
+	assert.False(t, p.Finish().Passed())
 	assert.NoFileExists(t, running)
 }

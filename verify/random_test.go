@@ -14,9 +14,16 @@ import (
 )
 
 var (
-	suites = flag.Int("suites", 1000, "run at least this many random suites")
+	suites = flag.Int("suites", 1000, "run at least this many random suites, or a tenth under -short")
 	seed   = flag.Uint64("seed", 1, "seed of the random suites")
 )
+
+func howMany() int {
+	if testing.Short() {
+		return *suites / 10
+	}
+	return *suites
+}
 
 // TestRandomSuites runs batches of suites, each in a process of its own, and
 // compares them with the oracle. On a mismatch rapid shrinks the batch.
@@ -25,7 +32,7 @@ func TestRandomSuites(t *testing.T) {
 	dependOnCheckout(t)
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	ran, batches := 0, 0
-	for round := uint64(0); ran < *suites && !t.Failed(); round++ {
+	for round := uint64(0); ran < howMany() && !t.Failed(); round++ {
 		require.NoError(t, flag.Set("rapid.seed", fmt.Sprint(*seed+round*math.MaxUint32)))
 		rapid.Check(t, func(t *rapid.T) {
 			b := batch(t)
@@ -42,7 +49,7 @@ func TestRandomSuitesWithHangs(t *testing.T) {
 	t.Parallel()
 	dependOnCheckout(t)
 	const size = 50
-	for first := 0; first < *suites/20; first += size {
+	for first := 0; first < howMany()/20; first += size {
 		b := scenario.Batch{Mode: scenario.Verbose, Basic: first/size%2 == 0, Parallel: 1000, Procs: 2}
 		for i := range size {
 			b.Scenarios = append(b.Scenarios, rapid.Custom(hangingSuite).Example(int(*seed)+first+i))

@@ -2,7 +2,7 @@
 
 // Package compare runs the same tests in two shapes, for docs/postgres.md:
 //
-//	go test -tags compare -parallel 8 ./stock/compare -v -wait 50ms | grep '^--- '
+//	go test -tags compare -parallel 8 ./stock/compare -v -wait 100ms | grep '^--- '
 package compare
 
 import (
