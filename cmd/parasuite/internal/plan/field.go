@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -47,7 +48,7 @@ func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 	if diverges == nil {
 		return nil
 	}
-	if reason := p.share(s.family, f.field); reason != nil {
+	if reason := p.share(s.family, f.field, diverges.Node.Pos()); reason != nil {
 		return because(diverges.Node.Pos(),
 			"%s is shared between tests or subtests, but cannot move to G: %s; let each test set and read its own, or put it in a struct that the suite points to from the start", f.field.Name(), reason.Text)
 	}
@@ -58,12 +59,12 @@ func (f *Family) shares(v *types.Var) bool {
 	return slices.ContainsFunc(f.Shared, func(field Field) bool { return field.Var == v })
 }
 
-// share plans to move a field to G.
-func (p *planner) share(f *Family, v *types.Var) *Reason {
+// share plans to move a field to G, for the sake of the access at cause.
+func (p *planner) share(f *Family, v *types.Var, cause token.Pos) *Reason {
 	if f.shares(v) {
 		return nil
 	}
-	field := Field{v, f.owner(v)}
+	field := Field{v, f.owner(v), cause}
 	if reason := cmp.Or(firstReason(f.Suites, func(s *Suite) *Reason { return p.checkWithinRun(s, v) }), checkMovable(field)); reason != nil {
 		return reason
 	}

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -96,7 +97,13 @@ func (p *planner) where(route *facts.Route) string {
 	if at.Filename == from.Filename && at.Line == from.Line {
 		return ""
 	}
-	return fmt.Sprintf(" (at %s:%d)", filepath.Base(at.Filename), at.Line)
+	return " (at " + p.line(route.Effect.Pos()) + ")"
+}
+
+// line spells pos as file:line, without a directory.
+func (p *planner) line(pos token.Pos) string {
+	at := p.ws.Fset.Position(pos)
+	return fmt.Sprintf("%s:%d", filepath.Base(at.Filename), at.Line)
 }
 
 func explainUse(test string, route *facts.Route, v *facts.Holder, changer string) *Reason {
@@ -144,7 +151,7 @@ const ownData = "use a transaction that is rolled back, or a schema named after 
 
 var fixedPhrases = map[facts.Kind][2]string{
 	facts.RunSuite:       {"runs another suite, which may not be safe in parallel", "give that suite an entry function of its own"},
-	facts.Listen:         {"listens on a fixed port", "listen on port 0"},
+	facts.Listen:         {"listens on a port that may be fixed", `give a constant address that ends in ":0"`},
 	facts.Dial:           {"connects to a fixed port", "start a server on port 0 for the suite"},
 	facts.WriteFixedFile: {"changes a file at a fixed path", "use TempDir"},
 	facts.WriteFile:      {"changes a file, but has no temporary directory of its own", "call TempDir in the test, or in SetupTest"},

@@ -102,6 +102,15 @@ func TestReasonsGiveCauseAndRemedy(t *testing.T) {
 	}
 }
 
+func TestReasonSaysWhyAFieldIsShared(t *testing.T) {
+	s := planS(t, source.Testify, `type S struct{ suite.Suite; n int }; func (s *S) SetupTest() { s.n = 1 }
+		func (s *S) TearDownSuite() { s.T().Log(s.n) }`+tests("", ""))
+	want := "sequential: SetupTest changes n, which all tests share because of its use at a_test.go:2; let each test and subtest set and read its own"
+	if got := parallelVerdict(s); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestTestsThatAreSerialAlready(t *testing.T) {
 	s := planS(t, source.Parasuite, `type S struct{ suite.Basic }; var n int
 		func (*S) SuiteOptions() suite.Options { return suite.Options{Parallel: true, Serial: []string{"TestA", "TestB"}} }`+tests("n++", "", ""))

@@ -143,7 +143,7 @@ func (p *planner) canMake(s *Suite, f PerTestField) bool {
 // returnToG takes back the pointers of s.
 func (s *Suite) returnToG() {
 	for _, f := range s.PerTest {
-		s.family.Shared = append(slices.Clip(s.family.Shared), Field{f.Var, s})
+		s.family.Shared = append(slices.Clip(s.family.Shared), Field{Var: f.Var, Owner: s})
 	}
 	s.PerTest = nil
 }

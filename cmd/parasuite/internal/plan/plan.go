@@ -49,6 +49,8 @@ type Suite struct {
 type Field struct {
 	Var   *types.Var
 	Owner *Suite
+
+	cause token.Pos // if it moves to G, an access that needs that
 }
 
 // A Reason says what stands in the way, and what the user can do about it.

@@ -18,6 +18,7 @@ import (
 type sharing struct {
 	*planner
 	*suiteCode
+	inG     []Field
 	aliases *facts.Aliases
 	isTest  map[*facts.Body]bool
 	whole   map[*facts.Holder]bool
@@ -76,7 +77,8 @@ func (sh *sharing) exceptions(already []string) (list []Exception) {
 
 func (p *planner) newSharing(s *Suite) *sharing {
 	sh := &sharing{
-		planner: p, suiteCode: p.codeOf(s), isTest: map[*facts.Body]bool{}, whole: map[*facts.Holder]bool{}, users: map[*facts.Holder]routes{},
+		planner: p, suiteCode: p.codeOf(s), inG: s.family.Shared,
+		isTest: map[*facts.Body]bool{}, whole: map[*facts.Holder]bool{}, users: map[*facts.Holder]routes{},
 		serial: map[string]*Reason{}, affected: map[string]*Reason{},
 	}
 	for _, test := range sh.tests {
@@ -161,7 +163,7 @@ func (sh *sharing) hasUsers(h hazard) bool { return h.isOnVariable() && !h.targe
 // checkHook looks at a hook that leads to the code of h. If that acts on what is
 // shared only for some tests, it returns the first of those.
 func (sh *sharing) checkHook(h hazard, hook *facts.Body, route *facts.Route, users routes) (first *facts.Body) {
-	reason := sh.explain(hook.Name, route)
+	reason := sh.explainHook(hook, route)
 	if sh.hasUsers(h) && sh.firstHook(users) == nil {
 		for _, test := range inOrder(users) {
 			if sh.isTest[test] {
@@ -173,6 +175,17 @@ func (sh *sharing) checkHook(h hazard, hook *facts.Body, route *facts.Route, use
 		sh.sequential = cmp.Or(sh.sequential, reason)
 	}
 	return first
+}
+
+// explainHook is explain, but for a field that the hook sets it says why that is in G.
+func (sh *sharing) explainHook(hook *facts.Body, route *facts.Route) *Reason {
+	for _, f := range sh.inG {
+		if e := route.Effect; e.IsAssignment() && e.Target == sh.facts.Variable(f.Var) && f.cause.IsValid() {
+			return because(route.Pos, "%s changes %s, which all tests share because of its use at %s; let each test and subtest set and read its own",
+				hook.Name, f.Var.Name(), sh.line(f.cause))
+		}
+	}
+	return sh.explain(hook.Name, route)
 }
 
 // checkBackground looks at a function from SetupSuite that leads to the code of
