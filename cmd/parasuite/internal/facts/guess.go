@@ -77,9 +77,16 @@ func changesArgument(fn *types.Func, i int) bool {
 	}
 	t := params.At(min(i, params.Len()-1)).Type()
 	if t.String() == "[]byte" {
-		return fillsBytes.MatchString(fn.FullName())
+		return fillsBytes.MatchString(fn.FullName()) && !parses(fn)
 	}
 	return i == 0 && changesFirst.MatchString(fn.FullName()) || (isAny(t) || isMessage(t)) && fills.MatchString(fn.FullName())
+}
+
+// parses guesses whether fn, though named like an io.Reader's method, reads from the
+// bytes that it is given: it belongs to an interface, and returns no count.
+func parses(fn *types.Func) bool {
+	results := fn.Signature().Results()
+	return fn.Name() == "Read" && types.IsInterface(recvOf(fn)) && results.Len() == 1 && IsError(results.At(0).Type())
 }
 
 // isMock guesses whether a value of type t records its use, as testify's and gomock's mocks do.

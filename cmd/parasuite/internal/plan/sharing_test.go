@@ -362,6 +362,8 @@ func TestChangesByOtherModules(t *testing.T) {
 		{"a flag", noticed, plain + tests(`flag.Set("v", "true")`)},
 		{"their variable", noticed, plain + tests("time.Local = time.UTC")},
 		{"a method of a field in G", "except A B", "type S struct{ suite.Suite; at time.Time }" + tests("s.at.GobDecode(nil)", "s.Zero(s.at)")},
+		{"a reader fills its argument", "except A", plain + "var buf []byte" + tests("io.Reader(new(bytes.Buffer)).Read(buf)")},
+		{"a parser does not", "parallel", plain + "var buf []byte; type P interface{ Read([]byte) error }" + tests("var p P; p.Read(buf)")},
 		{"a T by another name", "except A", plain + tests("env(s.T())") + `func env(t interface{ Setenv(k, v string) }) { t.Setenv("A", "") }`},
 	})
 }
