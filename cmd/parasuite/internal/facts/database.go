@@ -12,10 +12,11 @@ import (
 
 // These match SQL, in which … stands for text that is not constant.
 var (
-	emptiesTable = regexp.MustCompile(`(?i)^\s*(truncate|delete\s+from|drop\s+(table|schema|database))\b`)
-	writesRows   = regexp.MustCompile(`(?i)^\s*(insert|update|delete)\b`)
-	picksRows    = regexp.MustCompile(`(?i)\bwhere\b`)
-	makesSchema  = regexp.MustCompile(`(?i)^\s*(create|drop)\s+(schema|database)\b[^;]*;?\s*$`)
+	emptiesTable = regexp.MustCompile(`(?i)^\s*(truncate\s+\S*\s*($|[,;]|cascade|continue|restart|restrict)|` +
+		`(truncate\s+(table|only)|delete\s+from|drop\s+(table|schema|database))\b)`)
+	writesRows  = regexp.MustCompile(`(?i)^\s*(insert|update|delete)\b`)
+	picksRows   = regexp.MustCompile(`(?i)\bwhere\b`)
+	makesSchema = regexp.MustCompile(`(?i)^\s*(create|drop)\s+(schema|database)\b[^;]*;?\s*$`)
 )
 
 // noteText notes a constant that is SQL which removes rows. It may be
