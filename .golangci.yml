@@ -8,3 +8,4 @@ issues:
   max-same-issues: 0
 run:
   allow-parallel-runners: true
+  build-tags: [ci, compare]

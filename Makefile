@@ -1,7 +1,6 @@
 MODULES := . examples cmd/parasuite verify bench
 # Suites that the library's tests run in a child process; ./... leaves them out.
 FIXTURES := ./suite/testdata/fixtures ./suite/testdata/names ./suite/testdata/servers ./internal/testkit/scenario/testdata/player
-LINT ?= golangci-lint
 
 each = @set -e; for module in $(1); do echo "$$module: $(2)"; (cd $$module && $(2)); done
 
@@ -15,8 +14,8 @@ examples: ## The examples, under the race detector.
 
 lint: ## gofmt, go vet and golangci-lint on all code, and parasuite vet on the examples.
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
-	$(call each,$(MODULES),go mod tidy -diff && go vet ./... && $(LINT) run --build-tags ci,compare ./...)
-	go vet -tags basic $(FIXTURES) && $(LINT) run $(FIXTURES)
+	$(call each,$(MODULES),go mod tidy -diff && go vet ./... && golangci-lint run ./...)
+	go vet -tags basic $(FIXTURES) && golangci-lint run $(FIXTURES)
 	cd cmd/parasuite && go build -o ../../.bin/parasuite .
 	cd examples && ../.bin/parasuite vet ./...
 
