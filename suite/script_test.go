@@ -116,7 +116,7 @@ func runFixtures(t *testing.T, line string) child.Result {
 }
 
 // hangReport matches what a busy machine may print of any test that is cancelled.
-var hangReport = regexp.MustCompile(`(?m)^parasuite: (.* was cancelled but|go test is still holding).*\n(    .*\n)*`)
+var hangReport = regexp.MustCompile(`(?m)^parasuite: (.* was cancelled but|.* has not ended: |go test is still holding).*\n(    .*\n)*`)
 
 // runUntil kills the command once its output matches pattern, unless that is empty.
 func runUntil(t *testing.T, line, pattern string) child.Result {

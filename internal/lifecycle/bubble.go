@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"fmt"
 	"testing"
 	"time"
 
@@ -21,14 +20,15 @@ type bubble struct {
 	id     int
 
 	// These are made outside.
-	over    chan struct{} // closed when synctest.Test has ended
-	lost    chan struct{} // closed when the test has gone on without the bubble
-	times   chan struct{} // requests for the real time
-	answers chan time.Time
+	tornDown chan struct{} // closed after the test's last cleanup
+	over     chan struct{} // closed when synctest.Test has ended
+	lost     chan struct{} // closed when the test has gone on without the bubble
+	times    chan struct{} // requests for the real time
+	answers  chan time.Time
 
-	// These are read once it is over.
-	tornDown, skipped bool
-	panicked          any
+	cancelled bool // ctx is; the level's lock guards it
+	skipped   bool // read once it is torn down
+	panicked  any  // read once it is over
 }
 
 const notInBubble = " cannot be called in fake time (Options.Synctest): "
@@ -46,7 +46,10 @@ func (l *Level) inBubble() bool { return l.suite.Synctest && get(&l.mu, &l.bubbl
 
 // playInBubble runs a test from its setup to its last cleanup in a bubble.
 func (l *Level) playInBubble() {
-	b := &bubble{over: make(chan struct{}), lost: make(chan struct{}), times: make(chan struct{}), answers: make(chan time.Time)}
+	b := &bubble{
+		tornDown: make(chan struct{}), over: make(chan struct{}), lost: make(chan struct{}),
+		times: make(chan struct{}), answers: make(chan time.Time),
+	}
 	l.realContext()
 	l.whileOpen(l.ensureEnd) // the level ends outside, whatever becomes of the bubble
 	go b.run(l)
@@ -67,18 +70,19 @@ func (b *bubble) run(l *Level) {
 	})
 }
 
-// wait tells the real time to those inside, until b is over or, if it reports
-// false, lost.
+// wait tells the real time to those inside, until b is torn down or over or, if it
+// reports false, lost.
 func (b *bubble) wait() bool {
 	for {
 		select {
 		case <-b.times:
 			b.answers <- time.Now()
+			continue
+		case <-b.tornDown:
 		case <-b.over:
-			return !clock.IsClosed(b.lost)
 		case <-b.lost:
-			return false
 		}
+		return !clock.IsClosed(b.lost)
 	}
 }
 
@@ -88,6 +92,7 @@ func (l *Level) realTime() time.Time {
 		select {
 		case b.times <- struct{}{}:
 			return <-b.answers
+		case <-b.tornDown:
 		case <-b.lost:
 		}
 	}
@@ -102,8 +107,9 @@ func (l *Level) enter(b *bubble, t *testing.T) {
 	t.Cleanup(func() {
 		l.parkIfLost()
 		l.dismissWorker()
-		b.tornDown, b.skipped = true, t.Skipped()
+		b.skipped = t.Skipped()
 		l.whileOpen(l.leaveBubble)
+		close(b.tornDown)
 	})
 	l.script.Rebind(t)
 }
@@ -124,13 +130,14 @@ func (l *Level) endBodyInBubble() {
 	l.beginCleanup()
 }
 
-// settleBubble passes on what became of a bubble that is over. Its T has passed
-// on any failure, but not a skip.
+// settleBubble passes on what became of a bubble that is torn down or over. Its T
+// has passed on any failure, but not a skip.
 func (l *Level) settleBubble(b *bubble) {
-	if !b.tornDown {
+	if !clock.IsClosed(b.tornDown) {
 		l.whileOpen(l.leaveBubble)
 	}
 	switch {
+	case !l.awaitLeftovers(b):
 	case unofficial.IsBubbleDeadlock(b.panicked):
 		l.failForBlocked(b)
 	case b.panicked != nil:
@@ -138,28 +145,6 @@ func (l *Level) settleBubble(b *bubble) {
 	}
 	if b.skipped && !l.t.Failed() {
 		l.t.SkipNow()
-	}
-}
-
-// failForBlocked fails l for the goroutines that are left in b, but for those
-// which it has failed for already.
-func (l *Level) failForBlocked(b *bubble) {
-	message := "a goroutine is blocked for good, since fake time stops when the test ends: start it with Go, or stop it in teardown"
-	if !b.tornDown {
-		message = "deadlock in a function given to T().Cleanup, so the rest of teardown has not run: give it to the suite's Cleanup"
-	}
-	told := map[string]bool{}
-	for _, g := range stack.All() {
-		calls := callsOf(g).User()
-		text := fmt.Sprint(message, calls)
-		known := wasAbandoned(g.ID) || b.tornDown && g.Stack.Has(goRunName)
-		if g.Bubble == b.id && !known && len(calls) > 0 && !told[text] {
-			told[text] = true
-			l.fail(l.lineOf(calls), text)
-		}
-	}
-	if len(told) == 0 && (!b.tornDown || !l.t.Failed()) {
-		l.Errorf("%s", message)
 	}
 }
 

@@ -60,6 +60,7 @@ func (l *Level) cancelContext() {
 	}
 	if l.bubble != nil && unofficial.InBubble() {
 		l.bubble.cancel()
+		l.bubble.cancelled = true
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 type dump struct {
 	taken     time.Time
 	took      time.Duration
+	all       []stack.Goroutine
 	byID      map[int]stack.Goroutine
 	byPointer map[string]stack.Goroutine // by the Level that it runs, its T, or its goroutine of Go
 	subtests  map[int][]stack.Goroutine  // by the goroutine that has started them
@@ -39,8 +40,8 @@ func dumpSince(start time.Time) *dump {
 }
 
 func newDump() *dump {
-	d := &dump{time.Now(), 0, map[int]stack.Goroutine{}, map[string]stack.Goroutine{}, map[int][]stack.Goroutine{}}
-	for _, g := range stack.All() {
+	d := &dump{time.Now(), 0, stack.All(), map[int]stack.Goroutine{}, map[string]stack.Goroutine{}, map[int][]stack.Goroutine{}}
+	for _, g := range d.all {
 		if !wasAbandoned(g.ID) {
 			d.add(g)
 		}
@@ -88,15 +89,6 @@ func (d *dump) goroutineOf(v view) stack.Goroutine {
 func callsOf(g stack.Goroutine) stack.Stack { return g.Stack.Within(guardName, unofficial.RunCleanup) }
 
 func (d *dump) stackOf(v view) stack.Stack { return callsOf(d.goroutineOf(v)) }
-
-// shown returns the part of calls that a message lists: from the user's line or,
-// for a function such as wg.Wait that was given to Cleanup, all of it.
-func shown(calls stack.Stack) stack.Stack {
-	if user := calls.User(); len(user) > 0 {
-		return user
-	}
-	return calls.Foreign()
-}
 
 // isPaused reports whether v is in Go's own Parallel.
 func (d *dump) isPaused(v view) bool { return d.stackOf(v).Callees().Has(unofficial.Parallel) }

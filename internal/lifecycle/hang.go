@@ -51,7 +51,7 @@ func (r *round) tellOfPlainSubtests(v view, cause string) {
 
 // tell reports a hung goroutine, once for each place where it is found.
 func (r *round) tell(v view, name string, g stack.Goroutine, cause string) {
-	s, calls := r.sentry, shown(callsOf(g))
+	s, calls := r.sentry, callsOf(g).Shown()
 	key := fmt.Sprint(g.ID, name, calls)
 	if r.hung = true; s.told[key] {
 		return
@@ -60,16 +60,19 @@ func (r *round) tell(v view, name string, g stack.Goroutine, cause string) {
 		s.told = map[string]bool{}
 	}
 	s.told[key] = true
-	remedy := v.remedy()
+	remedy := v.remedy(r.goroutines(), g)
 	if v.suite.AbandonAfter == 0 && (guarded(g) != "" || v.inBubble) {
 		remedy += ", or set Options.AbandonAfter"
 	}
 	report.Now("%s was cancelled but has not returned: %s%v\n%s", name, cause, calls, remedy)
 }
 
-func (v view) remedy() string {
+func (v view) remedy(d *dump, g stack.Goroutine) string {
 	switch {
-	case v.inBubble:
+	case v.frozen && g.Durable && d.clockHolders(g.Bubble) != "":
+		return "fake time stands still while another goroutine in the bubble is busy, or waits for I/O or a mutex:" +
+			d.clockHolders(g.Bubble) + "\nstart that one in SetupSuite, which is outside"
+	case v.frozen:
 		return "in fake time it cannot be cancelled while it waits for I/O, a mutex or a channel from outside: avoid that wait"
 	case v.phase == unwinding:
 		return "make it return when its context is cancelled (teardown has CleanupContext)"

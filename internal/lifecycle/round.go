@@ -47,6 +47,7 @@ type view struct {
 	worker   int  // the goroutine of its worker, if it has one
 	working  bool // the worker is in the user's code
 	inBubble bool
+	frozen   bool // fake time has not moved since it was cancelled, for all that is known
 }
 
 func (l *Level) view() view {
@@ -56,6 +57,7 @@ func (l *Level) view() view {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	v := view{Level: l, vigil: l.post.vigil, t: l.t, phase: l.now(), ran: l.timeRun(), waits: l.waits > 0, inBubble: l.bubble != nil}
+	v.frozen = v.inBubble && (v.phase == unwinding || !l.bubble.cancelled)
 	if l.worker != nil {
 		v.worker, v.working = l.worker.id, l.worker.busy
 	}
@@ -80,7 +82,7 @@ func (r *round) visit(l *Level) {
 	if v.phase == unwinding {
 		overdue = v.isOver(&v.cleanup, l.suite.CleanupTimeout)
 		r.settled = r.settled && overdue
-		if overdue && (l.suite.AbandonAfter > 0 || v.inBubble) {
+		if overdue && (l.suite.AbandonAfter > 0 || v.inBubble) && (cause == "" || !v.cleanup.WasCutShort(l.suite.CleanupTimeout)) {
 			cause = overdueCleanup
 		}
 	}
@@ -137,7 +139,7 @@ func (v view) abandonWorker(cause string, calls stack.Stack) (done bool) {
 		w := v.Level.worker
 		busy := w != nil && w.busy
 		if done = v.Level.waits == 0 && (busy || v.inBubble); done {
-			v.failOpen(v.lineOf(calls), fmt.Sprintf("test abandoned (%s), since it was cancelled but has not returned: %s%v", v.suite.abandonName, cause, shown(calls)))
+			v.failOpen(v.lineOf(calls), fmt.Sprintf("test abandoned (%s), since it was cancelled but has not returned: %s%v", v.suite.abandonName, cause, calls.Shown()))
 		}
 		if done && busy {
 			w.abandon()

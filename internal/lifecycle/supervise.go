@@ -57,7 +57,7 @@ func (l *Level) relayCancellation() {
 func (w *worker) breakDeadlock() bool {
 	l := w.level
 	calls := w.blockedAt()
-	l.fail(l.lineOf(calls), fmt.Sprint("deadlock: the test is blocked here, and nothing in its bubble can wake it", shown(calls)))
+	l.fail(l.lineOf(calls), fmt.Sprint("deadlock: the test is blocked here, and nothing in its bubble can wake it", calls.Shown()))
 	l.whileOpen(l.cancelContext)
 	if returned, over := w.outcome(l.suite.CleanupTimeout); over {
 		return returned

@@ -11,6 +11,7 @@ import (
 // give are zero.
 type Goroutine struct {
 	ID, Creator, Bubble int
+	Durable             bool // it is blocked in a way that lets its bubble's time move
 	Stack               Stack
 	pointers            []string // the first argument of each call
 }
@@ -40,7 +41,7 @@ func dump() string {
 
 func parse(text string) (g Goroutine) {
 	lines := strings.Split(text, "\n")
-	g.ID, g.Bubble = unofficial.ParseHeader(lines[0])
+	g.ID, g.Bubble, g.Durable = unofficial.ParseHeader(lines[0])
 	for i := 1; i+1 < len(lines); i++ {
 		if creator, last := unofficial.ParseCreator(lines[i]); last {
 			g.Creator = creator

@@ -85,8 +85,14 @@ func (s Stack) Users() (users Stack) {
 // Callees returns the calls that the innermost one in the user's code has led to.
 func (s Stack) Callees() Stack { return s[:s.index(isUser)] }
 
-// Foreign returns s up to its innermost call in this module.
-func (s Stack) Foreign() Stack { return s[:s.index(isOurs)] }
+// Shown returns the part of s that a message lists: from the user's line or, for
+// a function such as wg.Wait that was given to Cleanup, up to this module.
+func (s Stack) Shown() Stack {
+	if user := s.User(); len(user) > 0 {
+		return user
+	}
+	return s[:s.index(isOurs)]
+}
 
 // Line returns the line of the innermost call, if there is one.
 func (s Stack) Line() Line {

@@ -51,3 +51,20 @@ func TestPanicOfADeadlock(t *testing.T) {
 		synctest.Test(t, func(*testing.T) { go func() { select {} }() })
 	})))
 }
+
+func TestHeaderSaysWhatIsDurablyBlocked(t *testing.T) {
+	useNewTimers(t)
+	synctest.Test(t, func(t *testing.T) {
+		self, sleeper := stack.Self(), make(chan int)
+		go func() { sleeper <- stack.Self().ID; time.Sleep(time.Second) }()
+		id := <-sleeper
+		synctest.Wait()
+		durable := map[int]bool{}
+		for _, g := range stack.All() {
+			durable[g.ID] = g.Durable
+		}
+		assert.True(t, durable[id])
+		assert.False(t, durable[self.ID])
+		time.Sleep(time.Minute)
+	})
+}

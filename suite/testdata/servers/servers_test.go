@@ -182,6 +182,10 @@ func TestInterruptedInSetup(t *testing.T) {
 	run(t, suite.Options{}, func(s *user) { slow.Get(s.T()) })
 }
 
+func TestInterruptedInHungSetup(t *testing.T) {
+	loud("stuck", func(newest) { raise(os.Interrupt); hang() }).Get(t)
+}
+
 func TestInterruptedInSuite(t *testing.T) {
 	run(t, suite.Options{}, func(s *user) {
 		own := disk.Get(s.T())
