@@ -68,6 +68,8 @@ func outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
 	state := "already migrated"
 	if f.Moves() {
 		state = "migrated"
+	} else if s.CanStepBack() {
+		state += ", now changed"
 	}
 	if len(s.EntryFuncs()) > 0 {
 		state += ", beside other suites"

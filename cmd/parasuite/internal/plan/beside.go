@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -149,7 +150,7 @@ func (p *planner) checkSuitesOf(c *candidate) *Reason {
 		if s.family.Left != nil {
 			return because(c.Decl.Name.Pos(), "%s also runs %s, which is left; migrate that first", c.Decl.Name, s.Name())
 		}
-		return p.checkSource(s, "call t.Parallel() in "+c.Decl.Name.Name)
+		return cmp.Or(p.checkDirectives(s, keepAlone, keepSequential), p.checkSource(s, "call t.Parallel() in "+c.Decl.Name.Name))
 	})
 }
 

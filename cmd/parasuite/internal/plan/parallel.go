@@ -20,9 +20,12 @@ type Parallelism struct {
 
 	// Alone says why an entry function gets no t.Parallel(), if that was asked for.
 	Alone *Reason
+	// Directive is a comment for the suite's type, which says why it has stepped back.
+	Directive string
 
-	entryFuncs []*EntryFunc
-	undo       func() // takes back what makes the tests parallel; nil if nothing does
+	takesDirective bool
+	entryFuncs     []*EntryFunc
+	undo           func() // takes back what makes the tests parallel; nil if nothing does
 }
 
 // An Exception is a test that stays serial in a parallel suite.
@@ -42,6 +45,13 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 		s.Inherit, s.Parallel, s.Serial = have.Inherit, have.Parallel, have.Serial
 	}
 	if !parallel || len(s.Entries) == 0 {
+		return
+	}
+	s.takesDirective = s.Spec != nil && !s.isLocal() && p.checkEditable(s.Spec.Pos()) == nil
+	if reason := p.checkDirectives(s, keepSequential); reason != nil {
+		if !s.Parallel {
+			s.Sequential = reason
+		}
 		return
 	}
 	wasParallel, serial, defers, inherit := s.Parallel, s.Serial, s.Defers, s.Inherit

@@ -111,6 +111,33 @@ func TestReasonSaysWhyAFieldIsShared(t *testing.T) {
 	}
 }
 
+func TestRemediesForAFieldInG(t *testing.T) {
+	const idle = "\nfunc (s *S) TestIdle() {}\n"
+	checkVerdicts(t, source.Testify, parallelVerdict, []parallelCase{
+		{"the hook itself is the use", "sequential: which all tests share; assign it a new value there",
+			"type S struct{ suite.Suite; wg sync.WaitGroup }\nfunc (s *S) SetupTest() { s.wg.Add(1) }\nfunc (s *S) TearDownTest() { s.wg.Done() }" + idle + tests("")},
+	})
+	checkVerdicts(t, source.Parasuite, parallelVerdict, []parallelCase{
+		{"teardown sees what a subtest has set", "sequential: repeat TearDownTest's checks in TearDownSubTest",
+			`type G struct{ n int }; type S struct{ suite.Suite[S, G] }
+			func (s *S) SetupTest()    { s.G().n = 0 }
+			func (s *S) SetupSubTest() { s.SetupTest() }
+			func (s *S) TearDownTest() { s.Zero(s.G().n) }` + idle},
+	})
+}
+
+func TestDirectives(t *testing.T) {
+	verdict := func(s *plan.Suite) string { return fmt.Sprint(s.Parallel, len(s.EntryFuncs())) }
+	code := func(decl string) string { return decl + "\nfunc (s *S) TestIdle() {}" }
+	checkVerdicts(t, source.Parasuite, verdict, []parallelCase{
+		{"none", "true 1", code("\n// parasuite:sequential is prose.\ntype S struct{ suite.Basic }")},
+		{"alone", "true 0", code("\n//parasuite:alone why\ntype S struct{ suite.Basic }")},
+		{"sequential", "false 0", code("\n// S is a suite.\n//\n//parasuite:sequential\ntype S struct{ suite.Basic }")},
+		{"in a group", "false 0", code("\ntype (\n//parasuite:sequential\nS struct{ suite.Basic }\n)")},
+		{"on another type", "true 1", code("\ntype (\n//parasuite:sequential\nT int\nS struct{ suite.Basic }\n)")},
+	})
+}
+
 func TestTestsThatAreSerialAlready(t *testing.T) {
 	s := planS(t, source.Parasuite, `type S struct{ suite.Basic }; var n int
 		func (*S) SuiteOptions() suite.Options { return suite.Options{Parallel: true, Serial: []string{"TestA", "TestB"}} }`+tests("n++", "", ""))

@@ -58,6 +58,7 @@ type Reason struct {
 	Pos   token.Pos
 	Text  string
 	Suite *Suite // the suite that it is about; nil for the whole family
+	Seen  string // what a run of the tests has shown, if that is the cause
 }
 
 func because(pos token.Pos, format string, args ...any) *Reason {

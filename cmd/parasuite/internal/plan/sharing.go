@@ -18,7 +18,7 @@ import (
 type sharing struct {
 	*planner
 	*suiteCode
-	inG     []Field
+	suite   *Suite
 	aliases *facts.Aliases
 	isTest  map[*facts.Body]bool
 	whole   map[*facts.Holder]bool
@@ -77,7 +77,7 @@ func (sh *sharing) exceptions(already []string) (list []Exception) {
 
 func (p *planner) newSharing(s *Suite) *sharing {
 	sh := &sharing{
-		planner: p, suiteCode: p.codeOf(s), inG: s.family.Shared,
+		planner: p, suiteCode: p.codeOf(s), suite: s,
 		isTest: map[*facts.Body]bool{}, whole: map[*facts.Holder]bool{}, users: map[*facts.Holder]routes{},
 		serial: map[string]*Reason{}, affected: map[string]*Reason{},
 	}
@@ -177,15 +177,23 @@ func (sh *sharing) checkHook(h hazard, hook *facts.Body, route *facts.Route, use
 	return first
 }
 
-// explainHook is explain, but for a field that the hook sets it says why that is in G.
+// explainHook is explain, but for a field that the hook sets it says why that is
+// in G, and what would go unchecked if it were not.
 func (sh *sharing) explainHook(hook *facts.Body, route *facts.Route) *Reason {
-	for _, f := range sh.inG {
-		if e := route.Effect; e.IsAssignment() && e.Target == sh.facts.Variable(f.Var) && f.cause.IsValid() {
-			return because(route.Pos, "%s changes %s, which all tests share because of its use at %s; let each test and subtest set and read its own",
+	reason, e := sh.explain(hook.Name, route), route.Effect
+	if !e.IsAssignment() {
+		return reason
+	}
+	for _, f := range sh.suite.family.Shared {
+		if e.Target == sh.facts.Variable(f.Var) && f.cause.IsValid() && sh.line(f.cause) != sh.line(route.Pos) {
+			reason = because(route.Pos, "%s changes %s, which all tests share because of its use at %s; let each test and subtest set and read its own",
 				hook.Name, f.Var.Name(), sh.line(f.cause))
 		}
 	}
-	return sh.explain(hook.Name, route)
+	if teardown := sh.has(sh.suite, "TearDownTest", "AfterTest"); teardown != "" && sh.has(sh.suite, "SetupSubTest") != "" {
+		reason.Text += ", and repeat " + teardown + "'s checks in TearDownSubTest, since it will not see a subtest's"
+	}
+	return reason
 }
 
 // checkBackground looks at a function from SetupSuite that leads to the code of

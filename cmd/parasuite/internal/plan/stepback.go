@@ -32,8 +32,10 @@ func (s *Suite) StepBack(why *Reason) bool {
 		for _, fn := range s.EntryFuncs() {
 			fn.withdraw(why)
 		}
+		s.record(keepAlone, why)
 	case s.undo != nil:
 		s.undo()
+		s.record(keepSequential, why)
 		if s.undo = nil; !s.Parallel {
 			s.Sequential = why
 		}

@@ -18,6 +18,18 @@ func (r *rewriter) parallel(s *plan.Suite) {
 	for _, fn := range s.EntryFuncs() {
 		r.at(fn.Decl).prepend(fn.Decl.Body, fn.T.Name()+".Parallel()")
 	}
+	if s.Directive != "" {
+		r.at(s.Spec).annotate(s.Spec, s.Directive)
+	}
+}
+
+// annotate makes comment the last line of the documentation of a top-level type.
+func (f *File) annotate(spec *ast.TypeSpec, comment string) {
+	start := spec.Pos()
+	if decl := f.declOf(start).(*ast.GenDecl); !decl.Lparen.IsValid() {
+		start = decl.Pos()
+	}
+	f.insert(start, comment+"\n")
 }
 
 // prepend makes stmt the first statement of block, on a line of its own.

@@ -35,7 +35,7 @@ func (c *check) apply(trial []step) {
 	steps := slices.Concat(c.steps, trial)
 	slices.SortStableFunc(steps, func(a, b step) int { return int(a.to - b.to) })
 	for _, st := range steps {
-		lower(st.suite, st.to, st.suite.method(st.test()), st.reason)
+		lower(st.suite, st.to, st.suite.method(st.test()), st.reason())
 	}
 }
 

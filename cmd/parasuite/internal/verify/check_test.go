@@ -22,7 +22,7 @@ type rung struct {
 
 func (r *rung) level() level { return r.at }
 
-func (r *rung) stepBack(_ string, why reason) { r.at, r.why = r.at-1, why(r.at) }
+func (r *rung) stepBack(_ string, why reason) { r.at, r.why = r.at-1, why.text(r.at) }
 
 // A world stands in for one run of go test. Its package has the suites A, B and
 // C, each with the methods TestX and TestY, and the parallel test TestPlain.
@@ -187,7 +187,7 @@ func TestCheck(t *testing.T) {
 			if w.stress {
 				failB(w)
 			}
-		}), "313", "under -race -shuffle=on -count=3, though"},
+		}), "313", "under -race -shuffle=on -count=3, though it passed before; -shuffle now reorders methods"},
 
 		{"races", when("B", parallel, func(w *world) { w.raceIn("TestB/TestY", "(*B).TestY") }), "313", "TestB/TestY raced (in m.(*B).TestY)"},
 		{"races once", func(w *world) {

@@ -23,8 +23,11 @@ type ladder interface {
 	stepBack(method string, why reason)
 }
 
-// A reason words a step back, given the level that it starts from.
-type reason func(from level) string
+// A reason words a step back.
+type reason struct {
+	text func(from level) string // for the report, given the level that it starts from
+	seen string                  // for the source; empty if the next run should try again
+}
 
 // lower steps back until l is no higher than a level.
 func lower(l ladder, to level, method string, why reason) {
@@ -56,7 +59,7 @@ func (p planned) level() level {
 }
 
 func (p planned) stepBack(method string, why reason) {
-	r := &plan.Reason{Pos: p.Obj.Pos(), Text: why(p.level()), Suite: p.Suite}
+	r := &plan.Reason{Pos: p.Obj.Pos(), Text: why.text(p.level()), Suite: p.Suite, Seen: why.seen}
 	if m := p.program.Method(p.Suite.Suite, method); m != nil {
 		r.Pos = m.Obj.Pos()
 	}

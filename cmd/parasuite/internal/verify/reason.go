@@ -9,15 +9,22 @@ import (
 )
 
 func uncheckedReason(doubt string) reason {
-	return func(level) string {
+	return reason{text: func(level) string {
 		return "no test could be checked, as " + doubt + "; run -verify where its tests pass"
-	}
+	}}
 }
 
-// reason names the test and what was seen.
-func (st step) reason(from level) string {
-	if from == moved {
+func (st step) reason() reason {
+	return reason{st.explain, st.test() + " " + string(st.fault.kind) + " in parallel"}
+}
+
+// explain names the test and what was seen.
+func (st step) explain(from level) string {
+	switch {
+	case from == moved:
 		return "once migrated, " + st.seen() + "; see what the move changes with -diff and without -verify, and make it by hand"
+	case st.round.flags.Has("shuffle") && !st.fault.isAccident():
+		return "in parallel or shuffled, " + st.seen() + "; -shuffle now reorders methods, so find what it shares with other tests or needs from an earlier one"
 	}
 	return "in parallel, " + st.seen() + "; find what it shares with other tests, and give each its own"
 }
