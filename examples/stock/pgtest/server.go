@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"sync/atomic"
@@ -27,7 +28,7 @@ type Server struct {
 // Start starts a server that runs until t's cleanups do. New databases begin with
 // what schema has made. It skips t if PostgreSQL is not installed.
 func Start(t testing.TB, schema string) *Server {
-	bin, s := binaries(t), &Server{Dir: t.TempDir()}
+	bin, s := binaries(t), &Server{Dir: tempDir(t)}
 	output, err := s.command(t, filepath.Join(bin, "initdb"), "-D", s.Dir, "-U", "test", "--auth=trust", "--no-sync", "--no-locale", "-E", "UTF8").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	s.serve(t, s.command(t, filepath.Join(bin, "postgres"), "-D", s.Dir, "-k", s.Dir, "-p", "5432", "-c", "listen_addresses=", "-c", "fsync=off"))
@@ -42,6 +43,15 @@ func binaries(t testing.TB) (dir string) {
 			"and add the directory that pg_config --bindir prints")
 	}
 	return filepath.Dir(initdb)
+}
+
+// tempDir is not t.TempDir, since a test's lies in a directory that the server's
+// user cannot enter, and its name may be too long for a socket's path.
+func tempDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "pgtest")
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })
+	return dir
 }
 
 // serve starts the server and waits until it answers.
