@@ -27,8 +27,8 @@ func howMany() int {
 
 // TestRandomSuites runs batches of suites, each in a process of its own, and
 // compares them with the oracle. On a mismatch rapid shrinks the batch.
+// It is not parallel, since rapid takes its seed from a flag that all tests read.
 func TestRandomSuites(t *testing.T) {
-	t.Parallel()
 	dependOnCheckout(t)
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	ran, batches := 0, 0
