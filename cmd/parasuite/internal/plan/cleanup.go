@@ -9,10 +9,9 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// checkCleanups finds teardown that would now follow the cleanups of a test or
-// subtest, and would notice.
+// checkCleanups finds teardown that would now follow some cleanups, and would notice.
 func (p *planner) checkCleanups(l *level) *Reason {
-	sooner := slices.DeleteFunc(slices.Clone(l.body), func(e *model.Event) bool { return !cleansUpSooner(e.Scope) })
+	sooner := slices.DeleteFunc(slices.Clone(l.body), func(e *model.Event) bool { return !l.cleansUpSooner(e.Scope) })
 	fixtures := p.facts.FixtureFlow(sooner, l.scopes)
 	reason := firstReason(sooner, func(e *model.Event) *Reason {
 		if fixtures.InCleanup(e) {
@@ -24,10 +23,24 @@ func (p *planner) checkCleanups(l *level) *Reason {
 }
 
 // cleansUpSooner reports whether cleanups registered in scope would run before
-// the teardown hooks that are still to come. Testify runs them afterwards.
-func cleansUpSooner(scope *model.Scope) bool {
+// l's teardown hooks. Testify runs them afterwards.
+func (l *level) cleansUpSooner(scope *model.Scope) bool {
 	body := scope.Body()
-	return scope.In(model.PlainSubtest) == nil && (body.Kind == model.Test || body.Kind == model.Subtest || body.Name == "BeforeTest" || body.InTeardown())
+	switch {
+	case scope.In(model.PlainSubtest) != nil:
+		return false
+	case body.Name == "SetupSuite":
+		return inStats(l.teardown[0])
+	}
+	return body.Kind == model.Test || body.Kind == model.Subtest || body.Name == "BeforeTest" || body.InTeardown()
+}
+
+// outlasting names a function whose cleanups run after the hook that e is in.
+func outlasting(e *model.Event) string {
+	if inStats(e) {
+		return "the entry function"
+	}
+	return "SetupTest"
 }
 
 // checkCleanupOrder finds teardown that shares a variable with e, which is part
@@ -55,7 +68,7 @@ func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
 		if !p.facts.Reaches(later.Callee, needs) {
 			return nil
 		}
-		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in SetupTest", method, later.Scope.Body().Name)
+		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in %s", method, later.Scope.Body().Name, outlasting(later))
 	})
 }
 
@@ -67,8 +80,8 @@ var (
 // checkFixtures finds teardown that uses something which a cleanup may have closed or removed.
 func checkFixtures(l *level, fixtures *facts.Flow) *Reason {
 	if e := fixtures.FirstUse(l.teardown); e != nil {
-		return because(e.Node.Pos(), "%s may hold something that a test's cleanups would now close or remove before %s; make that in SetupTest, or use %[1]s in a cleanup",
-			e.Var.Name(), e.Scope.Body().Name)
+		return because(e.Node.Pos(), "%s may hold something that a test's cleanups would now close or remove before %s; make that in %s, or use %[1]s in a cleanup",
+			e.Var.Name(), e.Scope.Body().Name, outlasting(e))
 	}
 	return nil
 }

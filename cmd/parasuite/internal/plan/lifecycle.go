@@ -28,6 +28,7 @@ func (p *planner) checkLifecycle(s *Suite) *Reason {
 			p.checkContexts(l),
 			p.checkCleanups(l),
 			p.checkCleanups(l.betweenHooks()),
+			p.checkCleanups(l.beforeStats()),
 			p.checkResumed(l),
 			firstReason(l.teardown, p.checkInTeardown),
 		)
@@ -72,6 +73,18 @@ func (l *level) betweenHooks() *level {
 	first := l.teardown[:second]
 	return &level{first, l.teardown[second:], slices.Concat(l.scopes, model.Functions(first)), l.pointers}
 }
+
+// beforeStats returns l as HandleStats sees it, which follows the cleanups of
+// SetupSuite too.
+func (l *level) beforeStats() *level {
+	stats := slices.IndexFunc(l.teardown, inStats)
+	if stats < 0 {
+		return &level{}
+	}
+	return &level{l.body, l.teardown[stats:], l.scopes, l.pointers}
+}
+
+func inStats(e *model.Event) bool { return e.Scope.Body().Name == "HandleStats" }
 
 func (p *planner) checkInTeardown(e *model.Event) *Reason {
 	switch hook := e.Scope.Body().Name; {

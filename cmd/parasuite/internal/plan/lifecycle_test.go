@@ -106,6 +106,25 @@ func TestParallelSubtestsBeforeTeardown(t *testing.T) {
 	})
 }
 
+func TestCleanupsOfSetupSuite(t *testing.T) {
+	suite := func(setup, teardown, stats string) string {
+		return `
+			type S struct { suite.Suite; dir string }
+			func (s *S) SetupSuite()                                 { ` + setup + ` }
+			func (s *S) TestA()                                      {}
+			func (s *S) TearDownSuite()                              { ` + teardown + ` }
+			func (s *S) HandleStats(string, *suite.SuiteInformation) { ` + stats + ` }`
+	}
+	const cleanup, tempDir, setenv = `s.T().Cleanup(func() { s.dir = "" })`, "s.dir = s.T().TempDir()", `s.T().Setenv("A", "b")`
+	const useDir, useEnv = "s.DirExists(s.dir)", `fmt.Print(os.Getenv("A"))`
+	checkMoves(t, []moveCase{
+		{"a field", "left: this cleanup and HandleStats both use dir", suite(cleanup, "", useDir)},
+		{"a directory", "left: close or remove before HandleStats; make that in the entry function", suite(tempDir, "", useDir)},
+		{"the environment", "left: before HandleStats, which may need it; call it in the entry function", suite(setenv, "", useEnv)},
+		{"only TearDownSuite needs them", "moves", suite(cleanup+";"+tempDir+";"+setenv, useDir+";"+useEnv, "")},
+	})
+}
+
 func TestCleanupsOfTeardownHooks(t *testing.T) {
 	const suite = "type S struct { suite.Suite; dir string }\nfunc (s *S) TestA() {}\n"
 	checkMoves(t, []moveCase{
