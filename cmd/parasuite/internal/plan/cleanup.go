@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"go/types"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
@@ -25,9 +24,9 @@ func (p *planner) checkCleanups(l *level) *Reason {
 // cleansUpSooner reports whether cleanups registered in scope would run before
 // l's teardown hooks. Testify runs them afterwards.
 func (l *level) cleansUpSooner(scope *model.Scope) bool {
-	body := scope.Body()
+	body, cleanup := scope.Body(), scope.In(model.Cleanup)
 	switch {
-	case scope.In(model.PlainSubtest) != nil:
+	case cleanup != nil && cleanup.Cause.On == model.OnPlainT:
 		return false
 	case body.Name == "SetupSuite":
 		return inStats(l.teardown[0])
@@ -71,11 +70,6 @@ func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
 		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in %s", method, later.Scope.Body().Name, outlasting(later))
 	})
 }
-
-var (
-	usesProcess   = facts.FuncGoal(func(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) })
-	usesDirectory = facts.FuncGoal(facts.UsesDirectory)
-)
 
 // checkFixtures finds teardown that uses something which a cleanup may have closed or removed.
 func checkFixtures(l *level, fixtures *facts.Flow) *Reason {

@@ -62,6 +62,16 @@ func TestCleanupsThatShareWithTeardown(t *testing.T) {
 		{"the cleanup has a local pointer", both, suite("s.n = 9", "p := &s.n; s.T().Cleanup(func() { fmt.Print(*p) })")},
 		{"the cleanup has a closure", both, suite("s.n = 9", "s.T().Cleanup(func() { fmt.Print(s.get()) })")},
 		{"the hook has a pointer", both, suite("fmt.Print(*s.p)", "s.T().Cleanup(s.set)")},
+		{"from a plain subtest", both, suite("s.Zero(s.n)", `s.T().Run("", func(*testing.T) { s.T().Cleanup(s.set) })`)},
+		{"from a plain subtest, given to a helper", both, suite("s.Zero(s.n)", `s.T().Run("", func(*testing.T) { later(s.T(), s.set) })`)},
+		{"Setenv from a plain subtest", "left: what Setenv did would be undone",
+			suite(`fmt.Print(os.Getenv("A"))`, `s.T().Run("", func(*testing.T) { s.T().Setenv("A", "b") })`)},
+		{"a plain subtest's own", "moves", counter + `
+			func later(t *testing.T, f func()) { t.Cleanup(f) }
+			func (s *S) TearDownTest()         { s.Zero(s.n); fmt.Print(os.Getenv("A")) }
+			func (s *S) TestA() {
+				s.T().Run("", func(t *testing.T) { t.Setenv("A", "b"); t.Cleanup(func() { s.n = 1 }); later(t, func() { s.n = 2 }) })
+			}`},
 		{"nothing in common", "moves", counter + `
 			func later(t *testing.T, f func()) { t.Cleanup(f) }
 			func (s *S) TearDownTest()         { s.True(true) }
@@ -83,7 +93,8 @@ func TestParallelSubtestsBeforeTeardown(t *testing.T) {
 		return fields + "\nfunc (s *S) TearDownTest() { " + teardown + ` }
 			func (s *S) TestA() { done := s.done; _ = done; s.T().Run("", func(t *testing.T) { ` + subtest + " }) }"
 	}
-	const waits = "left: may wait here for TearDownTest"
+	const waits, process = "left: may wait here for TearDownTest", "left: shares the process's state with TearDownTest"
+	const getenv = `fmt.Print(os.Getenv("A"))`
 	checkMoves(t, []moveCase{
 		{"channel", waits, suite("close(s.done)", "t.Parallel(); <-s.done")},
 		{"channel by another name", waits, suite("close(s.done)", "t.Parallel(); for range done {}")},
@@ -93,6 +104,12 @@ func TestParallelSubtestsBeforeTeardown(t *testing.T) {
 		{"a value", "left: shares n with TearDownTest", suite("s.n = 0", "t.Parallel(); assert.Zero(t, s.n)")},
 		{"a value in place", "left: shares n with TearDownTest", suite("fmt.Sscan(`0`, &s.n)", "t.Parallel(); assert.Zero(t, s.n)")},
 		{"a value before the pause", "moves", suite("s.n = 0", "assert.NotZero(t, s.n); t.Parallel()")},
+		{"the hook calls T.Setenv", process, suite(`s.T().Setenv("A", "b")`, "t.Parallel(); "+getenv)},
+		{"the hook calls os.Unsetenv", process, suite(`os.Unsetenv("A")`, "t.Parallel(); "+getenv)},
+		{"the hook changes directory", process, suite(`os.Chdir("..")`, `t.Parallel(); os.Stat("a")`)},
+		{"the subtest calls os.Setenv", process, suite(getenv, `t.Parallel(); os.Setenv("A", "b")`)},
+		{"both read the environment", "moves", suite(getenv, "t.Parallel(); "+getenv)},
+		{"the environment before the pause", "moves", suite(`os.Unsetenv("A")`, getenv+"; t.Parallel()")},
 		{"something else", "moves", suite("s.cancel()", "t.Parallel(); <-s.done")},
 		{"not parallel", "moves", suite("close(s.done)", "<-s.done")},
 		{"a subtest of the suite", waits, fields + `

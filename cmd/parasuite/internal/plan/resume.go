@@ -39,7 +39,8 @@ func (p *planner) checkWaits(l *level, paused []*model.Event, deep bool) *Reason
 	})
 }
 
-// checkResumedUses finds a variable that both use, and that either changes.
+// checkResumedUses finds a variable, or state of the process, that both use and
+// either changes.
 func (p *planner) checkResumedUses(l *level, parent *model.T, paused []*model.Event) *Reason {
 	return firstReason(paused, func(e *model.Event) *Reason {
 		child := e.Test.Nearest(func(t *model.T) bool { return t.Parent == parent })
@@ -47,10 +48,15 @@ func (p *planner) checkResumedUses(l *level, parent *model.T, paused []*model.Ev
 			return nil
 		}
 		v, hook := p.sharedWithTeardown(l, e, func(later *model.Event) bool { return p.facts.Changes(e) || p.facts.Changes(later) })
-		if v == nil {
-			return nil
+		if v != nil {
+			return becauseResumed(e.Node, "shares "+v.Name()+" with", hook)
 		}
-		return becauseResumed(e.Node, "shares "+v.Name()+" with", hook)
+		return firstReason(l.teardown, func(later *model.Event) *Reason {
+			if !p.noticesChange(e, later) && !p.noticesChange(later, e) {
+				return nil
+			}
+			return becauseResumed(e.Node, "shares the process's state with", later.Scope.Body().Name)
+		})
 	})
 }
 

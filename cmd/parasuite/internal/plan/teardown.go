@@ -46,6 +46,21 @@ func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *typ
 	return first
 }
 
+var (
+	changesProcess   = facts.FuncGoal(facts.ChangesProcess)
+	usesProcess      = facts.FuncGoal(func(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) })
+	changesDirectory = facts.FuncGoal(func(fn *types.Func) bool { return facts.IsFunc(fn, "os", "Chdir") })
+	usesDirectory    = facts.FuncGoal(facts.UsesDirectory)
+)
+
+// noticesChange reports whether e may change the environment or the working
+// directory, and other may depend on that.
+func (p *planner) noticesChange(other, e *model.Event) bool {
+	directory := p.facts.CallsT(e, facts.Chdir) || p.facts.Reaches(e.Callee, changesDirectory)
+	process := p.facts.CallsT(e, facts.Setenv) || p.facts.Reaches(e.Callee, changesProcess)
+	return directory && p.facts.Reaches(other.Callee, usesDirectory) || process && p.facts.Reaches(other.Callee, usesProcess)
+}
+
 // fieldPointers has, for each field, what may hold a pointer to it or a closure
 // that uses it. Each is worked out when it is first needed.
 type fieldPointers map[*types.Var]func() *facts.Flow
