@@ -29,6 +29,14 @@ func TestFields(t *testing.T) {
 		{"written by a handler from above", "moves with G{n}", counter + `
 			func (s *S) SetupSuite() { time.AfterFunc(0, func() { s.n++ }) }
 			func (s *S) TestA()      { s.Equal(1, s.n) }`},
+		{"added to by a goroutine", "moves with G{n}", counter + `
+			func (s *S) SetupTest() { done := make(chan int); go func() { s.n = s.n + 1; close(done) }(); <-done }
+			func (s *S) TestA()     {}
+			func (s *S) TestB()     {}`},
+		{"added to by a stored closure", "moves with G{n}", counter + `
+			func (s *S) SetupTest() { new(sync.Pool).Put(func() { s.n = s.n + 1 }) }
+			func (s *S) TestA()     {}
+			func (s *S) TestB()     {}`},
 		{"shared, and set by the entry function", "left: the value passed to suite.Run sets it", counter + `
 			func (s *S) TestA()      { s.n++ }
 			func (s *S) TestB()      { s.n++ }

@@ -42,10 +42,17 @@ func flows(events []*model.Event) []*flow {
 // assigns: in s.f = New(func() { s.f.Stop() }), the closure means the new f.
 func (f *flow) add(e *model.Event) {
 	i := len(f.accesses)
-	for i > 0 && f.accesses[i-1].Scope.Instance == e.Scope.Instance && storedScope(f.accesses[i-1]) != nil && assigns(e, f.accesses[i-1].Node.Pos()) {
+	for i > 0 && inAssignedClosure(f.accesses[i-1], e) {
 		i--
 	}
 	f.accesses = slices.Insert(f.accesses, i, e)
+}
+
+// inAssignedClosure reports whether e is in a closure that is part of the value
+// that write assigns. A closure that holds the write too does not count.
+func inAssignedClosure(e, write *model.Event) bool {
+	closure := storedScope(e)
+	return closure != nil && closure != storedScope(write) && e.Scope.Instance == write.Scope.Instance && assigns(write, e.Node.Pos())
 }
 
 // assigns reports whether pos is within the value that e assigns.
