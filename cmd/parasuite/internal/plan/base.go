@@ -80,7 +80,7 @@ func (p *planner) checkBaseHeld(s *Suite) *Reason {
 		first := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return !isOutside(e) })
 		written := slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return !isOutside(e) && isWrite(e) })
 		for i, e := range f.accesses {
-			late := i > first || lastingNode(e) != nil && e.Callee == nil || runsLater(e)
+			late := i > first || lastingOf(e) != nil && e.Callee == nil || runsLater(e)
 			if first >= 0 && isOutside(e) && late && (written || isWrite(e) && i < first) && p.isThroughBasePointer(s.Suite, e) {
 				return because(e.Node.Pos(), "this uses %s through a pointer to a base, of which the run would have a copy; embed the base by value, and go through the suite", f.field.Name())
 			}

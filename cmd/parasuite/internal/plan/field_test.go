@@ -81,6 +81,7 @@ func TestPointersThatOutliveTheirTest(t *testing.T) {
 		{"by a function", kept, decls + "{ join(s.shared, &s.n) }"},
 		{"in a package variable", kept, decls + "{ register(&s.n) }"},
 		{"in an interface, by a deferred call", kept, decls + "{ defer func() { last = &s.n }() }\nvar last any"},
+		{"taken in a stored closure", kept, decls + "{ call(func() { s.shared.n = &s.n }) }\nfunc call(fns ...func()) { fns[0]() }"},
 		{"beside a package variable", "moves with Inherit", decls + "{ s.own = fresh(); s.own.use(&s.n) }\nvar none *int\nfunc fresh() *service { return &service{n: none} }"},
 		{"a closure over what no subtest changes", "moves with Inherit", decls + `{ mux := http.NewServeMux()
 			s.Run("", func() { mux.HandleFunc("/", func(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }) }) }`},

@@ -15,7 +15,7 @@ import (
 // the suite's fields are in all.
 func (p *planner) outliving(s *Suite, f *flow, all []*flow) *model.Event {
 	for _, level := range []model.Level{model.SubtestLevel, model.TestLevel} {
-		i := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance.Level >= level && lastingNode(e) != nil })
+		i := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance.Level >= level && lastingOf(e) != nil })
 		if i >= 0 && f.changesBeyond(f.accesses[i], level) && p.isKept(s, f, all, level) {
 			return f.accesses[i]
 		}
@@ -27,22 +27,23 @@ func (p *planner) outliving(s *Suite, f *flow, all []*flow) *model.Event {
 // which are made at level or below.
 func (f *flow) lastingNodes(level model.Level) (nodes []ast.Node) {
 	for _, e := range f.accesses {
-		if node := lastingNode(e); node != nil && e.Scope.Instance.Level >= level {
-			nodes = append(nodes, node)
+		if e.Scope.Instance.Level >= level {
+			nodes = append(nodes, lastingOf(e)...)
 		}
 	}
 	return nodes
 }
 
-// lastingNode returns the pointer or closure through which e may happen later, or nil.
-func lastingNode(e *model.Event) ast.Node {
+// lastingOf returns the closure and the pointer through which e may happen later.
+// It can have either, both or neither.
+func lastingOf(e *model.Event) (nodes []ast.Node) {
 	if stored := e.Scope.In(model.Stored); stored != nil {
-		return stored.Site
+		nodes = append(nodes, stored.Site)
 	}
 	if e.Op == model.Borrow {
-		return e.Node
+		nodes = append(nodes, e.Node)
 	}
-	return nil
+	return nodes
 }
 
 // changesBeyond reports whether it could matter that first, the earliest pointer
@@ -71,7 +72,7 @@ func (p *planner) isKept(s *Suite, f *flow, all []*flow, level model.Level) bool
 func (f *flow) makersAt(level model.Level) map[*model.Instance]bool {
 	makers := map[*model.Instance]bool{}
 	for _, e := range f.accesses {
-		if lastingNode(e) != nil {
+		if lastingOf(e) != nil {
 			makers[atLevel(e.Scope.Instance, level)] = true
 		}
 	}
