@@ -57,17 +57,16 @@ func (p *planner) checkCleanupOrder(l *level, e *model.Event) *Reason {
 // checkUndone finds teardown that may need what e has done, if that is a call
 // of Setenv or Chdir.
 func (p *planner) checkUndone(e *model.Event, teardown []*model.Event) *Reason {
-	method, needs := "Setenv", usesProcess
-	if !p.facts.CallsT(e, facts.Setenv) {
-		if method, needs = "Chdir", usesDirectory; !p.facts.CallsT(e, facts.Chdir) {
-			return nil
-		}
+	i := slices.IndexFunc(processStates, func(state processState) bool { return p.facts.CallsT(e, state.setByT) })
+	if i < 0 {
+		return nil
 	}
+	state := processStates[i]
 	return firstReason(teardown, func(later *model.Event) *Reason {
-		if !p.facts.Reaches(later.Callee, needs) {
+		if !p.facts.Reaches(later.Callee, state.uses) {
 			return nil
 		}
-		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in %s", method, later.Scope.Body().Name, outlasting(later))
+		return because(e.Node.Pos(), "what %s did would be undone before %s, which may need it; call it in %s", state.method, later.Scope.Body().Name, outlasting(later))
 	})
 }
 

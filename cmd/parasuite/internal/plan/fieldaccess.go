@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -52,12 +51,8 @@ func (f *flow) add(e *model.Event) {
 // that write assigns. A closure that holds the write too does not count.
 func inAssignedClosure(e, write *model.Event) bool {
 	closure := storedScope(e)
-	return closure != nil && closure != storedScope(write) && e.Scope.Instance == write.Scope.Instance && assigns(write, e.Node.Pos())
-}
-
-// assigns reports whether pos is within the value that e assigns.
-func assigns(e *model.Event, pos token.Pos) bool {
-	return e.Value != nil && e.Value.Pos() <= pos && pos < e.Value.End()
+	return closure != nil && closure != storedScope(write) && e.Scope.Instance == write.Scope.Instance &&
+		write.Value != nil && model.Contains(write.Value, e.Node)
 }
 
 // reads yields each access that depends on the field's value, with the writes

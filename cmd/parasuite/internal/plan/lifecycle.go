@@ -78,7 +78,7 @@ func (l *level) betweenHooks() *level {
 // SetupSuite too.
 func (l *level) beforeStats() *level {
 	stats := slices.IndexFunc(l.teardown, inStats)
-	if stats < 0 {
+	if stats <= 0 { // there is none, or l is that already
 		return &level{}
 	}
 	return &level{l.body, l.teardown[stats:], l.scopes, l.pointers}

@@ -3,6 +3,7 @@ package plan
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 	"sync"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
@@ -46,19 +47,33 @@ func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *typ
 	return first
 }
 
-var (
-	changesProcess   = facts.FuncGoal(facts.ChangesProcess)
-	usesProcess      = facts.FuncGoal(func(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) })
-	changesDirectory = facts.FuncGoal(func(fn *types.Func) bool { return facts.IsFunc(fn, "os", "Chdir") })
-	usesDirectory    = facts.FuncGoal(facts.UsesDirectory)
-)
+// A processState is a part of the process that a method of T sets for one test.
+type processState struct {
+	method        string
+	setByT        facts.MethodsOfT
+	changes, uses *facts.Goal // other functions
+}
+
+var processStates = []processState{
+	{
+		method: "Setenv", setByT: facts.Setenv,
+		changes: facts.FuncGoal(facts.ChangesProcess),
+		uses:    facts.FuncGoal(func(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) }),
+	},
+	{
+		method: "Chdir", setByT: facts.Chdir,
+		changes: facts.FuncGoal(func(fn *types.Func) bool { return facts.IsFunc(fn, "os", "Chdir") }),
+		uses:    facts.FuncGoal(facts.UsesDirectory),
+	},
+}
 
 // noticesChange reports whether e may change the environment or the working
 // directory, and other may depend on that.
 func (p *planner) noticesChange(other, e *model.Event) bool {
-	directory := p.facts.CallsT(e, facts.Chdir) || p.facts.Reaches(e.Callee, changesDirectory)
-	process := p.facts.CallsT(e, facts.Setenv) || p.facts.Reaches(e.Callee, changesProcess)
-	return directory && p.facts.Reaches(other.Callee, usesDirectory) || process && p.facts.Reaches(other.Callee, usesProcess)
+	return slices.ContainsFunc(processStates, func(state processState) bool {
+		changed := p.facts.CallsT(e, state.setByT) || p.facts.Reaches(e.Callee, state.changes)
+		return changed && p.facts.Reaches(other.Callee, state.uses)
+	})
 }
 
 // fieldPointers has, for each field, what may hold a pointer to it or a closure
