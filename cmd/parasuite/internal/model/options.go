@@ -15,9 +15,13 @@ type Options struct {
 	Known   bool
 	Literal *ast.CompositeLit // that literal
 
-	Parallel bool
-	Inherit  bool
-	Serial   []string
+	Parallel      bool
+	Isolate       bool
+	Ordered       bool
+	Inherit       bool
+	TearDownFirst bool
+	Synctest      bool
+	Serial        []string
 }
 
 // Options reads the options of s.
@@ -62,6 +66,14 @@ func (o *Options) set(info *types.Info, elt ast.Expr) bool {
 	switch types.ExprString(kv.Key) {
 	case "Parallel":
 		o.Parallel, ok = constantBool(info, kv.Value)
+	case "Isolate":
+		o.Isolate, ok = constantBool(info, kv.Value)
+	case "Ordered":
+		o.Ordered, ok = constantBool(info, kv.Value)
+	case "TearDownFirst":
+		o.TearDownFirst, ok = constantBool(info, kv.Value)
+	case "Synctest":
+		o.Synctest, ok = constantBool(info, kv.Value)
 	case "Inherit":
 		o.Inherit, ok = constantBool(info, kv.Value)
 	case "Serial":
