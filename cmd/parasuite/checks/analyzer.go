@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"go/ast"
 	"reflect"
 	"sync"
 
@@ -31,9 +32,11 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 		Requires: []*analysis.Analyzer{inspect.Analyzer, tracer},
 		Run: func(base *analysis.Pass) (any, error) {
 			p := &pass{
-				Pass:   base,
-				traces: base.ResultOf[tracer].(*traces),
-				root:   base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
+				Pass:    base,
+				check:   name,
+				ignored: map[*ast.File]map[int][]string{},
+				traces:  base.ResultOf[tracer].(*traces),
+				root:    base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 			}
 			if p.incomplete != nil {
 				return nil, p.incomplete

@@ -11,7 +11,7 @@ import "golang.org/x/tools/go/analysis"
 // All returns the analyzers, in name order.
 func All() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
-		bubble, cleanupStop, deadContext, earlyDefer, goStop, loopVar, neverRun,
+		bubble, cleanupStop, deadContext, earlyClock, earlyDefer, goStop, loopVar, neverRun,
 		outerInstance, processState, rawParallel, runCallback, sharedWrite, zeroField,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 	"sort"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 
@@ -56,6 +57,10 @@ func (p *pass) signature(fn ast.Node) *types.Signature {
 
 // variable returns the variable that e is the name of, or nil.
 func (p *pass) variable(e ast.Node) *types.Var { return facts.Variable(p.TypesInfo, e) }
+
+func (p *pass) isInTestFile(pos token.Pos) bool {
+	return strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
+}
 
 // line returns the line of pos, whatever a //line directive says.
 func (p *pass) line(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }

@@ -4,19 +4,47 @@ import (
 	"go/ast"
 	"go/types"
 	"regexp"
-	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var neverRun = packageAnalyzer("neverrun", `report Benchmark and Fuzz methods of a suite
+var neverRun = packageAnalyzer("neverrun", `report suites, methods and options that nothing runs
 
-A suite runs only its Test methods, and go test finds only functions.`, checkNeverRun)
+A suite runs only if a test function passes it to suite.Run. It then runs only
+its Test methods, and takes its options only from a method named SuiteOptions.`, checkNeverRun)
+
+func checkNeverRun(p *pass) {
+	p.checkOtherKinds()
+	p.checkForgottenSuites()
+	for _, r := range p.runs {
+		p.checkMisnamedOptions(r.Suite)
+	}
+}
+
+// checkMisnamedOptions reports the unexported methods that return options, in a
+// suite without the hook. The library refuses exported ones, but cannot see these.
+func (p *pass) checkMisnamedOptions(s *model.Suite) {
+	if p.prog.Method(s, "SuiteOptions") != nil {
+		return
+	}
+	for sel := range types.NewMethodSet(types.NewPointer(s.Obj.Type())).Methods() {
+		fn := sel.Obj().(*types.Func)
+		if src := p.prog.Func(fn); src != nil && !fn.Exported() && returnsOptions(fn) {
+			p.report(src.Decl.Name, nil, "%s ignores the options that %s returns: name the method SuiteOptions", s.Name(), fn.Name())
+		}
+	}
+}
+
+func returnsOptions(fn *types.Func) bool {
+	results := fn.Signature().Results()
+	return results.Len() == 1 && model.IsNamed(results.At(0).Type(), string(model.Parasuite), "Options")
+}
 
 // otherKind matches the names that go test takes for a benchmark or a fuzz test.
 var otherKind = regexp.MustCompile(`^(Benchmark|Fuzz)(\P{Ll}|$)`)
 
-func checkNeverRun(p *pass) {
+// checkOtherKinds reports Benchmark and Fuzz methods: go test finds only functions.
+func (p *pass) checkOtherKinds() {
 	called := p.usedMethodNames()
 	for c := range p.root.Preorder((*ast.FuncDecl)(nil)) {
 		decl := c.Node().(*ast.FuncDecl)
@@ -32,7 +60,7 @@ func checkNeverRun(p *pass) {
 // file counts: other packages may call what other files declare.
 func (p *pass) looksLikeTestMethod(decl *ast.FuncDecl, param string) bool {
 	sig := p.signature(decl)
-	if sig.Recv() == nil || sig.Results().Len() > 0 || !strings.HasSuffix(p.Fset.File(decl.Pos()).Name(), "_test.go") {
+	if sig.Recv() == nil || sig.Results().Len() > 0 || !p.isInTestFile(decl.Pos()) {
 		return false
 	}
 	s, params := p.prog.SuiteOf(sig.Recv().Type()), sig.Params()

@@ -19,11 +19,14 @@ import (
 type pass struct {
 	*analysis.Pass
 	*traces
+	check string // its name
 	root  inspector.Cursor
 	found []analysis.Diagnostic
 
 	decls    []inspector.Cursor // the top-level declarations by position, once they are needed
 	untraced map[token.Pos]bool // the result of untracedFields, once it is needed
+
+	ignored map[*ast.File]map[int][]string // the results of ignoreComments so far
 }
 
 // A fix is the edits that settle a finding. It is nil if none is sure to be right.
@@ -58,7 +61,8 @@ func (p *pass) blame(e *model.Event, node ast.Node, fix fix, format string, args
 }
 
 // flush hands over the first finding at each position: a trace repeats hooks
-// and helpers, and suites share bases. Its fix must suit all of them.
+// and helpers, and suites share bases. Its fix must suit all of them. It
+// leaves out those that a comment silences.
 func (p *pass) flush() {
 	unfixed := map[token.Pos]bool{}
 	for _, d := range p.found {
@@ -68,6 +72,12 @@ func (p *pass) flush() {
 	for _, d := range slices.CompactFunc(p.found, func(a, b analysis.Diagnostic) bool { return a.Pos == b.Pos }) {
 		if unfixed[d.Pos] {
 			d.SuggestedFixes = nil
+		}
+		switch ignored := p.ignoredChecks(d.Pos); {
+		case slices.Contains(ignored, p.check):
+			continue
+		case len(ignored) > 0:
+			d.Message += fmt.Sprintf(" (to ignore this, name the check: //parasuite:ignore %s)", p.check)
 		}
 		p.Report(d)
 	}

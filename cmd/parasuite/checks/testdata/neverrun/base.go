@@ -10,3 +10,5 @@ import (
 type Exported struct{ suite.Basic }
 
 func (s *Exported) BenchmarkRead(*testing.B) {}
+
+func (s *Exported) TestRead() {}
