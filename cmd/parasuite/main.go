@@ -61,6 +61,7 @@ func run(args []string) int {
 		return 2
 	}
 	if command := commands[args[0]]; command != nil {
+		gotest.UseDefaultFormats()
 		return command(args[1:])
 	}
 	if args[0] == "help" || isHelpFlag(args[0]) {

@@ -1,7 +1,7 @@
 // Package gotest runs go test -json on one package, and reads what happened.
 //
 // The go command and all that it starts are a process group of their own, which
-// does not outlive [Command.Run].
+// does not outlive [Command.Run]. The program's main function must call [Wrap].
 package gotest
 
 import (
@@ -36,9 +36,10 @@ type Command struct {
 	// Patience, unless it is zero, ends the run as [Hung] when no test has
 	// started, paused, resumed or ended for so long. The build does not count.
 	Patience time.Duration
-	// Mode says what becomes of the test binary. But for [Direct], the program's
-	// main function must call [Wrap].
+	// Mode says what becomes of the test binary.
 	Mode Mode
+	// Repeat says how often the binary runs, if Mode is [Repeated].
+	Repeat Repeat
 	// Progress, unless it is nil, is called with each event.
 	Progress func(Event)
 }
@@ -46,7 +47,11 @@ type Command struct {
 // NotifyContext returns a context that Ctrl-C and its like cancel. The terminal
 // does not signal another process group, so a caller of [Command.Run] needs one.
 func NotifyContext() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup it is, and must stay so.
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
 }
 
 // Run runs the tests. When ctx ends it interrupts them, and returns what ran.
@@ -61,7 +66,7 @@ func (c Command) Run(ctx context.Context) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := c.watch(ctx, cmd)
+	run, err := c.watch(ctx, cmd, dir)
 	if err == nil && c.Mode == Sampled {
 		run.Samples, err = ReadLines[Sample](filepath.Join(dir, samplesFile))
 	}
@@ -70,17 +75,38 @@ func (c Command) Run(ctx context.Context) (*Run, error) {
 
 // command prepares the go command, and in dir the files that it needs.
 func (c Command) command(dir string) (*exec.Cmd, error) {
-	flags, err := c.Mode.apply(c.Flags.Without("json", "v"), dir)
+	flags, err := c.wrapped(c.Flags.Without("json", "v"), dir)
 	if err == nil && len(c.Overlay) > 0 {
 		flags = flags.With("overlay", filepath.Join(dir, overlayFile))
 		err = writeOverlay(dir, c.Overlay)
 	}
-	// The package goes first, since what follows an unknown flag is the binary's.
-	cmd := exec.Command("go", slices.Concat([]string{"test", "-json", c.Package}, flags)...)
-	cmd.Env = append(os.Environ(), c.Env...)
-	cmd.SysProcAttr = ownGroup()
+	cmd := exec.Command("go", "test", "-json")
+	if cmd.Dir = c.workDir(); cmd.Dir == "" {
+		// The package goes first, since what follows an unknown flag is the binary's.
+		cmd.Args = append(cmd.Args, c.Package)
+	}
+	cmd.Args, cmd.Env = append(cmd.Args, flags...), append(cmd.Environ(), c.Env...)
 	cmd.WaitDelay = time.Second // for a stray process that holds the pipes
 	return cmd, err
+}
+
+// pathFlags lists the flags of go test whose values may be relative to its working directory.
+var pathFlags = strings.Fields(`artifacts blockprofile coverprofile cpuprofile exec memprofile modfile mutexprofile o
+	outputdir overlay pgo pkgdir toolexec trace`)
+
+// workDir returns the package's directory, unless go test could mean something
+// else there. When go test is given a package, it keeps all output in memory for
+// its cache. When it tests its working directory, it keeps none.
+func (c Command) workDir() string {
+	if flags, err := c.Flags.Complete(pathFlags...); err != nil || slices.ContainsFunc(pathFlags, flags.Has) {
+		return ""
+	}
+	out, _ := Go("list", "-e", "-find", "-f={{if and .Module .Module.Main}}{{.Dir}}{{end}}", c.Package)
+	dir := strings.TrimSpace(string(out))
+	if work, _ := Env("GOWORK"); work != "" && work != "off" && !strings.HasPrefix(dir, filepath.Dir(work)+string(filepath.Separator)) {
+		return "" // The go command would not find go.work from there.
+	}
+	return dir
 }
 
 const overlayFile = "overlay.json"
@@ -98,18 +124,19 @@ func writeOverlay(dir string, contents map[string][]byte) error {
 }
 
 // watch runs cmd, and reads its events until it has exited.
-func (c Command) watch(ctx context.Context, cmd *exec.Cmd) (*Run, error) {
+func (c Command) watch(ctx context.Context, cmd *exec.Cmd, dir string) (*Run, error) {
 	var stderr bytes.Buffer
 	stdout, pipe := io.Pipe()
 	cmd.Stdout, cmd.Stderr = pipe, &stderr
-	if err := cmd.Start(); err != nil {
+	processes, err := startGroup(cmd, dir)
+	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	exit := make(chan error, 1)
 	go func() {
-		exit <- await(ctx, cmd)
+		exit <- await(ctx, cmd, processes)
 		pipe.Close()
 	}()
 	run := c.read(ctx, stdout, func() { cancel(errHung) })
@@ -130,14 +157,14 @@ func refusal(output string, err error) string {
 
 // read follows the events in r, and calls hung if its patience runs out.
 func (c Command) read(ctx context.Context, r io.Reader, hung func()) *Run {
-	s, watchdog := newStream(), time.AfterFunc(forever, hung)
-	defer watchdog.Stop()
+	s, dog := newStream(), new(watchdog)
+	go dog.watch(ctx, hung)
 	for e := range events(r) {
 		if errors.Is(context.Cause(ctx), errHung) {
 			continue // Keep the tests as they were when they hung.
 		}
 		if c.Patience > 0 && e.Package != "" && e.Action != "output" {
-			watchdog.Reset(c.Patience)
+			dog.feed(c.Patience)
 		}
 		if s.add(e); c.Progress != nil {
 			c.Progress(e)
@@ -146,14 +173,12 @@ func (c Command) read(ctx context.Context, r io.Reader, hung func()) *Run {
 	return s.end(context.Cause(ctx))
 }
 
-const forever = time.Duration(1<<63 - 1)
-
 // await waits for cmd, and then kills what is left of its group. When ctx ends
 // it interrupts the group, and waits only for the grace period or another signal.
-func await(ctx context.Context, cmd *exec.Cmd) error {
+func await(ctx context.Context, cmd *exec.Cmd, processes *group) error {
 	exit := make(chan error, 1)
 	go func() { exit <- cmd.Wait() }()
-	defer killGroup(cmd)
+	defer processes.close()
 	select {
 	case err := <-exit:
 		return err
@@ -161,13 +186,13 @@ func await(ctx context.Context, cmd *exec.Cmd) error {
 	}
 	again, stop := NotifyContext()
 	defer stop()
-	interruptGroup(cmd)
+	processes.interrupt()
 	select {
 	case err := <-exit:
 		return err
 	case <-again.Done():
 	case <-time.After(grace):
 	}
-	killGroup(cmd)
+	processes.kill()
 	return <-exit
 }

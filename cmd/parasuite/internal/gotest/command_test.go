@@ -2,10 +2,12 @@ package gotest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +17,10 @@ import (
 
 func TestMain(m *testing.M) {
 	Wrap()
+	if witness := os.Getenv("RUN_UNTIL_KILLED"); witness != "" {
+		_, _ = Command{Package: "./testdata/fixture", Flags: Flags{"-vet=off", "-run=TestHang"}, Env: []string{"WITNESS=" + witness}}.Run(context.Background())
+		return
+	}
 	os.Exit(m.Run())
 }
 
@@ -76,16 +82,6 @@ func TestEndings(t *testing.T) {
 	}
 }
 
-func TestOverlayThatDoesNotBuild(t *testing.T) {
-	t.Parallel()
-	name, _ := filepath.Abs("testdata/fixture/fixture_test.go")
-	c := fixture(t)
-	c.Overlay = map[string][]byte{name: []byte("package fixture\nvar _ = nowhere\n")}
-	if run := mustRun(t.Context(), t, c); run.Ending != NotBuilt || !strings.Contains(run.Output, "undefined: nowhere") {
-		t.Errorf("got %+v", run)
-	}
-}
-
 func TestRefusedFlag(t *testing.T) {
 	t.Parallel()
 	if _, err := fixture(t, "-timeout=soon").Run(t.Context()); err == nil || !strings.Contains(err.Error(), `invalid value "soon"`) {
@@ -128,6 +124,100 @@ func TestInterruptLeavesNoProcess(t *testing.T) {
 	}
 	if err := <-gone; err != nil {
 		t.Errorf("the stray process lives on: %v", err)
+	}
+}
+
+func TestKillLeavesNoProcess(t *testing.T) {
+	t.Parallel()
+	witness, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer witness.Close()
+	command := exec.Command(os.Args[0])
+	command.Env = append(os.Environ(), "RUN_UNTIL_KILLED="+witness.Addr().String())
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	conn, err := witness.Accept()
+	_ = command.Process.Kill()
+	if _ = command.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := io.ReadAll(conn); errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Error("the stray process lives on")
+	}
+}
+
+func TestRepeat(t *testing.T) {
+	for _, tc := range []struct {
+		name, test     string
+		repeat         Repeat
+		starts, rounds int
+	}{
+		{"at least", "TestTree", Repeat{Min: 2, Max: 9}, 2, 2},
+		{"at most", "TestTree", Repeat{Min: 1, Max: 3, Budget: time.Hour}, 3, 3},
+		{"until a crash", "TestPanic", Repeat{Min: 2, Max: 2}, 1, 0},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			t.Parallel()
+			c := fixture(t, "-run="+tc.test)
+			c.Mode, c.Repeat = Repeated, tc.repeat
+			run := mustRun(t.Context(), t, c)
+			roots := slices.DeleteFunc(run.Tests, func(t *Test) bool { return t.Parent != nil })
+			if len(roots) != tc.starts || run.Rounds != tc.rounds || run.Passed {
+				t.Errorf("got %q in %d rounds, and passed is %v", describe(roots), run.Rounds, run.Passed)
+			}
+		})
+	}
+}
+
+func TestLongOutputKeepsItsEnds(t *testing.T) {
+	t.Parallel()
+	output := mustRun(t.Context(), t, fixture(t, "-run=TestFlood")).Tests[0].Output
+	if len(output) > 4*excerptSize || !strings.HasPrefix(output, "first\n") || !strings.HasSuffix(output, "last\n") || !strings.Contains(output, "are left out]") {
+		t.Errorf("got %d bytes, which begin %.20q", len(output), output)
+	}
+}
+
+func TestWorkDir(t *testing.T) {
+	t.Parallel()
+	dir, _ := filepath.Abs("testdata/fixture")
+	if got := fixture(t).workDir(); got != dir {
+		t.Errorf("got %q, want %q", got, dir)
+	}
+	if got := fixture(t, "-modfile", "other.mod").workDir(); got != "" {
+		t.Errorf("got %q, where a relative path means another file", got)
+	}
+}
+
+func TestSettingsThatChangeFormats(t *testing.T) {
+	t.Setenv("GOFLAGS", "-buildvcs=false -json")
+	t.Setenv("GODEBUG", "gotestjsonbuildtext=1")
+	UseDefaultFormats()
+	if out, err := Go("list", "-f={{.Name}}"); string(out) != "gotest\n" {
+		t.Errorf("go list gave %q, %v", out, err)
+	}
+	name, _ := filepath.Abs("testdata/fixture/fixture_test.go")
+	c := fixture(t)
+	c.Overlay = map[string][]byte{name: []byte("package fixture\nvar _ = nowhere\n")}
+	if run := mustRun(t.Context(), t, c); run.Ending != NotBuilt || !strings.Contains(run.Output, "undefined: nowhere") {
+		t.Errorf("got %+v", run)
+	}
+}
+
+func TestPrintedVerdictEndsNoTest(t *testing.T) {
+	for _, line := range []string{"--- FAIL: T (0.00s)", "        --- FAIL: T (0.00s)"} {
+		run := Parse(strings.NewReader(`{"Action":"run","Test":"T"}
+{"Action":"output","Test":"T","Output":"` + line + `\n"}
+{"Action":"run","Test":"T/a"}
+{"Action":"pass","Test":"T/a"}
+{"Action":"pass","Test":"T"}`))
+		if got, want := describe(run.Tests), "T:pass T/a:pass<T"; got != want {
+			t.Errorf("after %q: got %s, want %s", line, got, want)
+		}
 	}
 }
 

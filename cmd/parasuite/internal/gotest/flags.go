@@ -23,9 +23,9 @@ func Split(args []string) (own []string, flags Flags) {
 // Complete returns f after the flags in GOFLAGS, so that [Flags.Lookup] sees
 // those too. It takes only the named ones, since the go command finds the rest.
 func (f Flags) Complete(names ...string) (Flags, error) {
-	out, err := Go("env", "GOFLAGS")
+	goFlags, err := Env("GOFLAGS")
 	var taken Flags
-	for _, word := range quotedWord.FindAllString(string(out), -1) {
+	for _, word := range quotedWord.FindAllString(goFlags, -1) {
 		if word = unquote(word); slices.Contains(names, nameOf(word)) {
 			taken = append(taken, word)
 		}

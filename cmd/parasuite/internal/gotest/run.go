@@ -11,11 +11,12 @@ type Run struct {
 	Start, End time.Time // of the test binary, so without the build
 	Ending     Ending
 	Passed     bool
+	Rounds     int     // how often the binary got to its PASS or FAIL
 	Tests      []*Test // in the order in which they started; under -count, names repeat
 
 	Output  string   // what belongs to no test, such as the compiler's errors
 	Crash   string   // the runtime's last words, if it had any
-	Races   []string // the race detector's reports
+	Races   []string // the race detector's first thousand reports
 	Samples []Sample
 }
 
@@ -38,7 +39,7 @@ type Test struct {
 	Parent   *Test
 	Children []*Test
 	Result   Result
-	Output   string // only if it failed or did not finish
+	Output   string // only if it failed or did not finish; of a long one, the start and the end
 
 	// Pause and Resume are zero unless it called Parallel, and came back from
 	// that. The End of a test that did not finish is the run's.

@@ -51,29 +51,36 @@ func events(r io.Reader) iter.Seq[Event] {
 // A stream turns events into a [Run].
 type stream struct {
 	run     Run
-	latest  map[string]*Test // by name
-	outputs map[*Test][]byte // nil stands for the package
-	race    []byte           // the report that is being printed
-	crash   *mark            // the start of what may be the runtime's last words
-	summed  bool             // the binary has printed its PASS or FAIL
+	latest  map[string]*Test   // by name
+	outputs map[*Test]*excerpt // nil stands for the package
+	race    *excerpt           // the report that is being printed
+	crash   *lastWords
+	summed  bool // the binary has printed its PASS or FAIL
+	// unsure has the tests whose verdict is known only from a line, which the test
+	// could have printed itself.
+	unsure map[*Test]bool
 }
 
-// A mark is a place in some output.
-type mark struct {
-	test   *Test
-	offset int
+// lastWords is output that begins as the runtime's report of a crash does.
+type lastWords struct {
+	test *Test
+	excerpt
 }
+
+const maxRaces = 1000
 
 var (
 	framing  = regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|ATTR|ARTIFACTS) |(ok  |FAIL|\?   )\t)`)
-	verdict  = regexp.MustCompile(`^ *--- (PASS|FAIL|SKIP): (\S+) \(`)
+	verdict  = regexp.MustCompile(`^--- (PASS|FAIL|SKIP): (\S+) \(`)
 	lastWord = regexp.MustCompile(`^(panic: |fatal error: |SIG[A-Z]+: )`)
 	badFlag  = regexp.MustCompile(`^(flag provided but not defined: |flag needs an argument: |invalid (boolean )?value .* for (flag )?-|testing: invalid regexp )`)
 )
 
 const timedOut = "panic: test timed out after "
 
-func newStream() *stream { return &stream{latest: map[string]*Test{}, outputs: map[*Test][]byte{}} }
+func newStream() *stream {
+	return &stream{latest: map[string]*Test{}, outputs: map[*Test]*excerpt{}, unsure: map[*Test]bool{}}
+}
 
 func (s *stream) add(e Event) {
 	if !e.Time.IsZero() {
@@ -101,7 +108,8 @@ func (s *stream) start(e Event) {
 		t.Parent.Children = append(t.Parent.Children, t)
 	}
 	s.run.Tests = append(s.run.Tests, t)
-	s.latest[t.Name], s.crash, s.summed = t, nil, false
+	s.latest[t.Name], s.summed = t, false
+	s.survive()
 }
 
 // parentOf finds the parent of a test that is starting. A subtest's own name
@@ -110,20 +118,35 @@ func (s *stream) parentOf(name string) *Test {
 	for i := strings.LastIndexByte(name, '/'); i > 0; i = strings.LastIndexByte(name[:i], '/') {
 		if t := s.latest[name[:i]]; t != nil && t.running() {
 			return t
+		} else if s.unsure[t] {
+			s.reopen(t)
+			return t
 		}
 	}
 	return nil
+}
+
+// reopen takes back the verdict of a test that has shown a sign of life since.
+func (s *stream) reopen(t *Test) {
+	if s.unsure[t] {
+		t.Result = Unfinished
+		delete(s.unsure, t)
+	}
 }
 
 func (s *stream) update(t *Test, e Event) {
 	switch e.Action {
 	case "pause":
 		t.Pause = e.Time
+		s.reopen(t)
 	case "cont":
 		t.Resume = e.Time
 	case "pass", "fail", "skip":
 		t.Elapsed = time.Duration(e.Elapsed * float64(time.Second))
 		s.finish(t, Result(e.Action), e.Time)
+		if delete(s.unsure, t); t.Result != Fail {
+			delete(s.outputs, t)
+		}
 	}
 }
 
@@ -132,12 +155,24 @@ func (s *stream) finish(t *Test, result Result, at time.Time) {
 	if t.Result == Unfinished {
 		t.End = at
 	}
-	if t.Result = result; result != Fail {
-		delete(s.outputs, t)
+	if t.Result = result; s.crash != nil && s.crash.test == t {
+		s.survive() // It lived to get its verdict.
 	}
-	if s.crash != nil && s.crash.test == t {
-		s.crash = nil // It lived to get its verdict.
+}
+
+// survive takes what looked like last words for ordinary output.
+func (s *stream) survive() {
+	if s.crash != nil {
+		s.outputOf(s.crash.test).add(s.crash.String())
+		s.crash = nil
 	}
+}
+
+func (s *stream) outputOf(t *Test) *excerpt {
+	if s.outputs[t] == nil {
+		s.outputs[t] = new(excerpt)
+	}
+	return s.outputs[t]
 }
 
 func (s *stream) output(t *Test, e Event) {
@@ -145,9 +180,12 @@ func (s *stream) output(t *Test, e Event) {
 	case t != nil && m != nil && m[2] == t.Name:
 		// The go command holds back the event for a verdict until the next test
 		// stirs, which may be after the parent's cleanups. The line comes at once.
+		s.reopen(t)
 		s.finish(t, Result(strings.ToLower(m[1])), e.Time)
+		s.unsure[t] = true
 	case t == nil && (e.Output == "PASS\n" || e.Output == "FAIL\n"):
-		s.summed, s.crash = true, nil
+		s.summed, s.run.Rounds = true, s.run.Rounds+1
+		s.survive()
 	case !framing.MatchString(e.Output):
 		s.text(t, e.Output)
 	}
@@ -159,31 +197,44 @@ func (s *stream) text(t *Test, line string) {
 		t = nil
 	}
 	if s.crash == nil && lastWord.MatchString(line) || strings.HasPrefix(line, timedOut) {
-		s.crash = &mark{t, len(s.outputs[t])}
+		s.survive()
+		s.crash = &lastWords{test: t}
 	}
-	s.outputs[t] = append(s.outputs[t], line...)
-	switch {
-	case s.race != nil && strings.HasPrefix(line, "=================="):
-		s.run.Races, s.race = append(s.run.Races, string(s.race)), nil
-	case s.race != nil || strings.HasSuffix(line, "WARNING: DATA RACE\n"):
-		s.race = append(s.race, line...)
+	if s.crash != nil && s.crash.test == t {
+		s.crash.add(line)
+	} else {
+		s.outputOf(t).add(line)
+	}
+	s.followRace(line)
+}
+
+func (s *stream) followRace(line string) {
+	if s.race == nil && len(s.run.Races) < maxRaces && strings.HasSuffix(line, "WARNING: DATA RACE\n") {
+		s.race = new(excerpt)
+	}
+	if s.race != nil && strings.HasPrefix(line, "==================") {
+		s.run.Races, s.race = append(s.run.Races, s.race.String()), nil
+	} else if s.race != nil {
+		s.race.add(line)
 	}
 }
 
 // end returns the run. The cause is why it was stopped, if it was.
 func (s *stream) end(cause error) *Run {
-	if m := s.crash; m != nil && !s.run.Passed {
-		s.run.Crash, s.outputs[m.test] = string(s.outputs[m.test][m.offset:]), s.outputs[m.test][:m.offset]
+	if s.run.Passed {
+		s.survive()
+	} else if s.crash != nil {
+		s.run.Crash = s.crash.String()
 	}
 	if errors.Is(cause, errHung) {
 		s.run.End = time.Now()
 	}
 	for _, t := range s.run.Tests {
-		if t.Output = string(s.outputs[t]); t.Result == Unfinished {
+		if t.Output = s.outputs[t].String(); t.Result == Unfinished {
 			t.End = s.run.End
 		}
 	}
-	s.run.Output, s.run.Ending = string(s.outputs[nil]), s.ending(cause)
+	s.run.Output, s.run.Ending = s.outputs[nil].String(), s.ending(cause)
 	s.run.Passed = s.run.Passed && s.run.Ending == Finished
 	return &s.run
 }

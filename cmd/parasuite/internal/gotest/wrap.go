@@ -22,24 +22,41 @@ type Mode string
 
 // The modes.
 const (
-	Direct  Mode = ""
-	Sampled Mode = "-parasuite.sample" // it runs, and its CPU time goes to [Run.Samples]
-	Built   Mode = "-parasuite.build"  // it is built, and not run
+	Direct   Mode = ""
+	Sampled  Mode = "-parasuite.sample" // it runs, and its CPU time goes to [Run.Samples]
+	Built    Mode = "-parasuite.build"  // it is built, and not run
+	Repeated Mode = "-parasuite.repeat" // it runs several times, each time in a new process
 )
+
+// A Repeat says how often a binary runs: Min times, and then up to Max times for
+// as long as another run is likely to end within Budget. A crash ends the series.
+type Repeat struct {
+	Min, Max int
+	Budget   time.Duration
+}
+
+const repeatFormat = "%d,%d,%d"
+
+// guardFlag is the first argument of the process that guards a group.
+const guardFlag = "-parasuite.guard"
 
 const (
 	samplesFile = "samples.json"
 	sampleEvery = 50 * time.Millisecond // five of the kernel's ticks
 )
 
-// apply adds the -exec flag that m needs. The user's own goes inside it.
-func (m Mode) apply(flags Flags, dir string) (Flags, error) {
-	if m == Direct {
+// wrapped adds the -exec flag that the mode needs. The user's own goes inside it.
+func (c Command) wrapped(flags Flags, dir string) (Flags, error) {
+	if c.Mode == Direct {
 		return flags, nil
+	}
+	argument := filepath.Join(dir, samplesFile)
+	if c.Mode == Repeated {
+		argument = fmt.Sprintf(repeatFormat, c.Repeat.Min, c.Repeat.Max, c.Repeat.Budget)
 	}
 	self, err := os.Executable()
 	theirs, _ := flags.Lookup("exec")
-	return flags.With("exec", strings.Join([]string{quote(self), string(m), quote(filepath.Join(dir, samplesFile)), theirs}, " ")), err
+	return flags.With("exec", strings.Join([]string{quote(self), string(c.Mode), quote(argument), theirs}, " ")), err
 }
 
 // In -exec and GOFLAGS, a word may stand in either kind of quotes. There are no escapes.
@@ -59,17 +76,42 @@ func unquote(word string) string {
 	return word
 }
 
-// Wrap does the work of a [Mode] and exits, if go test started this process for
-// that. Otherwise it returns.
+// Wrap does the work of a [Mode], or guards a group, and exits, if this process
+// was started for that. Otherwise it returns.
 func Wrap() {
-	if len(os.Args) < 4 {
+	if len(os.Args) < 3 {
 		return
 	}
-	switch Mode(os.Args[1]) {
+	switch argument, binary := os.Args[2], os.Args[3:]; Mode(os.Args[1]) {
+	case guardFlag:
+		guard(argument)
+		os.Exit(1)
 	case Built:
 		os.Exit(0)
 	case Sampled:
-		os.Exit(exitStatus(runSampled(os.Args[2], os.Args[3:])))
+		os.Exit(exitStatus(runSampled(argument, binary)))
+	case Repeated:
+		os.Exit(runRepeated(argument, binary))
+	}
+}
+
+// runRepeated returns the highest exit status of the runs.
+func runRepeated(argument string, args []string) (status int) {
+	var r Repeat
+	if _, err := fmt.Sscanf(argument, repeatFormat, &r.Min, &r.Max, &r.Budget); err != nil {
+		return exitStatus(err)
+	}
+	// The binary gets an interrupt from the process group, and may outlast it.
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt)
+	for start, n := time.Now(), 1; ; n++ {
+		cmd := exec.Command(args[0], args[1:]...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+		status = max(status, exitStatus(cmd.Run()))
+		ended := cmd.ProcessState == nil || !cmd.ProcessState.Exited() || status > 1 || len(interrupted) > 0
+		if ended || n >= r.Min && (n >= r.Max || time.Since(start)/time.Duration(n)*time.Duration(n+1) > r.Budget) {
+			return status
+		}
 	}
 }
 
