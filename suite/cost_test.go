@@ -21,9 +21,15 @@ func (s *costSuite) SetupSubTest()    {}
 func (s *costSuite) TearDownSubTest() {}
 func (s *costSuite) TestIt()          { s.test(s) }
 
+// plainAllocations counts those of a subtest with one cleanup for a teardown hook,
+// and one that tells when the test has ended.
+func plainAllocations(t *testing.T) float64 {
+	return testing.AllocsPerRun(200, func() { t.Run("plain", func(t *testing.T) { t.Cleanup(func() {}); t.Cleanup(func() {}) }) })
+}
+
 // A context, a timer or a goroutine for each test would show here.
 func TestSubtestAllocatesLittleMoreThanTRun(t *testing.T) {
-	plain := testing.AllocsPerRun(200, func() { t.Run("plain", func(t *testing.T) { t.Cleanup(func() {}) }) })
+	plain := plainAllocations(t)
 	var ours float64
 	suite.Run[costSuite, none](t, &costSuite{test: func(s *costSuite) {
 		ours = testing.AllocsPerRun(200, func() { s.Run("plain", func(*costSuite) {}) })
@@ -44,7 +50,7 @@ func (s *basicCostSuite) TestIt() {
 }
 
 func TestBasicSubtestAllocatesLittleMoreThanTRun(t *testing.T) {
-	plain := testing.AllocsPerRun(200, func() { t.Run("plain", func(t *testing.T) { t.Cleanup(func() {}) }) })
+	plain := plainAllocations(t)
 	var ours float64
 	suite.Run[basicCostSuite, struct{}](t, &basicCostSuite{allocations: &ours})
 	assert.Greater(t, ours, plain)

@@ -1,6 +1,6 @@
 package suite
 
-import "github.com/parasuite/parasuite/internal/lifecycle"
+import "github.com/parasuite/parasuite/internal/hook"
 
 // SetupAllSuite is a suite with a hook that runs once, before all tests.
 type SetupAllSuite interface{ SetupSuite() }
@@ -57,29 +57,29 @@ type allHooks interface {
 	withOptions
 }
 
-func (s *scope) Call(hook lifecycle.Hook) {
-	switch hook {
-	case lifecycle.Body:
+func (s *scope) Call(h hook.Hook) {
+	switch h {
+	case hook.Body:
 		s.body.Call(s.run.layout.Part(s.instance, s.part))
-	case lifecycle.SuiteOptions:
+	case hook.SuiteOptions:
 		s.run.options = s.instance.(withOptions).SuiteOptions()
-	case lifecycle.SetupSuite:
+	case hook.SetupSuite:
 		s.instance.(SetupAllSuite).SetupSuite()
-	case lifecycle.TearDownSuite:
+	case hook.TearDownSuite:
 		s.instance.(TearDownAllSuite).TearDownSuite()
-	case lifecycle.SetupTest:
+	case hook.SetupTest:
 		s.instance.(SetupTestSuite).SetupTest()
-	case lifecycle.TearDownTest:
+	case hook.TearDownTest:
 		s.instance.(TearDownTestSuite).TearDownTest()
-	case lifecycle.BeforeTest:
+	case hook.BeforeTest:
 		s.instance.(BeforeTest).BeforeTest(s.run.layout.Name(), s.level.Method())
-	case lifecycle.AfterTest:
+	case hook.AfterTest:
 		s.instance.(AfterTest).AfterTest(s.run.layout.Name(), s.level.Method())
-	case lifecycle.SetupSubTest:
+	case hook.SetupSubTest:
 		s.instance.(SetupSubTest).SetupSubTest()
-	case lifecycle.TearDownSubTest:
+	case hook.TearDownSubTest:
 		s.instance.(TearDownSubTest).TearDownSubTest()
-	case lifecycle.HandleStats:
+	case hook.HandleStats:
 		s.instance.(WithStats).HandleStats(s.run.layout.Name(), s.run.stats.finish())
 	}
 }

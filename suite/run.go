@@ -3,6 +3,7 @@ package suite
 import (
 	"testing"
 
+	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/lifecycle"
 	"github.com/parasuite/parasuite/internal/selection"
 	"github.com/parasuite/parasuite/internal/shape"
@@ -110,11 +111,11 @@ func (r *run) adopt(value any) bool {
 }
 
 func (r *run) configure() bool {
-	if r.root.level.Has(lifecycle.HandleStats) {
+	if r.root.level.Has(hook.HandleStats) {
 		r.stats = newRecorder()
 	}
-	if r.root.level.Has(lifecycle.SuiteOptions) {
-		r.root.level.Call(lifecycle.SuiteOptions)
+	if r.root.level.Has(hook.SuiteOptions) {
+		r.root.level.Call(hook.SuiteOptions)
 	}
 	if r.fail(r.options.check(r.layout.Name(), r.tests)...) {
 		return false

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,6 +23,7 @@ type scope struct {
 	instance any    // a pointer to the suite's struct
 	body     body   // nil for the suite, and for a method with the wrong signature
 	part     shape.Part
+	started  time.Time // of a test, if its suite has HandleStats
 
 	handle   handle
 	asserts  assert.Assertions
@@ -45,7 +47,7 @@ func (s *scope) Begin(t *testing.T) {
 	}
 	s.bind(t, r.layout.Copy(original))
 	if r.stats != nil && s.parent.parent == nil && s.level.Method() != "" {
-		r.stats.track(t, &s.level)
+		s.started = time.Now()
 	}
 	if s.body == nil {
 		s.level.Fatalf("%[1]s.%[2]s has parameters or results: write func (s *%[1]s) %[2]s(), or rename it if it is no test",
@@ -64,8 +66,8 @@ func (s *scope) bind(t *testing.T, instance any) {
 
 // use points the assertions and the methods of testing.T at t.
 func (s *scope) use(t *testing.T) {
-	asserter := s.level.Asserter(t)
-	s.asserts, s.requires = *assert.New(asserter), *require.New(asserter)
+	h := s.level.Handle(t)
+	s.asserts, s.requires = *assert.New(h), *require.New(h)
 	s.handle = handle{Assertions: &s.asserts, testingT: t, scope: s}
 }
 
@@ -85,13 +87,22 @@ func (s *scope) Handle(owner shape.Part) *handle {
 	return &h
 }
 
-// End lets go of a test's instance, which would otherwise live for as long as
-// the parent of a parallel test does.
+// End records a test's result, and lets go of its instance, which would otherwise
+// live for as long as the parent of a parallel test does. A test that has failed
+// keeps it, since abandoned code may still use it.
 func (s *scope) End() {
-	if s.parent != nil {
+	if s.parent == nil {
+		if !s.isBorrowed() {
+			s.run.end()
+		}
+		return
+	}
+	node := s.level.Node()
+	if !s.started.IsZero() {
+		s.run.stats.record(s.level.Method(), node.T, s.started.Add(node.State().Waited))
+	}
+	if !node.T.Failed() {
 		s.instance, s.body = nil, nil
-	} else if !s.isBorrowed() {
-		s.run.end()
 	}
 }
 

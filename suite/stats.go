@@ -4,8 +4,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/parasuite/parasuite/internal/lifecycle"
 )
 
 // SuiteInformation is what [WithStats] is told about a run of its suite.
@@ -43,16 +41,13 @@ func newRecorder() *recorder {
 	return &recorder{info: SuiteInformation{Start: time.Now(), TestStats: map[string]*TestInformation{}}}
 }
 
-// track records a test's result. It must register the test's first cleanup.
-func (r *recorder) track(t *testing.T, level *lifecycle.Level) {
-	start := time.Now()
-	t.Cleanup(func() {
-		test := &TestInformation{TestName: level.Method(), Start: start.Add(level.Waited()), End: time.Now(), Passed: !t.Failed()}
-		test.Skipped = test.Passed && t.Skipped()
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.info.TestStats[test.TestName] = test
-	})
+// record adds the result of a test that has ended.
+func (r *recorder) record(name string, t *testing.T, start time.Time) {
+	test := &TestInformation{TestName: name, Start: start, End: time.Now(), Passed: !t.Failed()}
+	test.Skipped = test.Passed && t.Skipped()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.info.TestStats[name] = test
 }
 
 func (r *recorder) finish() *SuiteInformation {

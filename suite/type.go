@@ -3,7 +3,7 @@ package suite
 import (
 	"sync"
 
-	"github.com/parasuite/parasuite/internal/lifecycle"
+	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/shape"
 )
 
@@ -12,7 +12,7 @@ type suiteType struct {
 	layout *shape.Layout
 	tests  []string // in name order
 	bodies []body   // for each of tests; nil if its signature is wrong
-	hooks  lifecycle.Hook
+	hooks  hook.Hook
 	errs   []error // if there are any, the rest may be missing
 }
 
@@ -39,5 +39,5 @@ func examine(instance, global any) *suiteType {
 			bodies[i] = fn
 		}
 	}
-	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: lifecycle.Hooks(m.Hooks), errs: m.Errs}
+	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: hook.Named(m.Hooks), errs: m.Errs}
 }

@@ -18,9 +18,6 @@ func (c *Countdown) Over(length time.Duration, cutoff time.Time) bool {
 	return c.left(length, cutoff) <= 0
 }
 
-// WasCutShort reports whether a wait that is over has lasted less than its length.
-func (c *Countdown) WasCutShort(length time.Duration) bool { return Now()-c.start < length }
-
 func (c *Countdown) left(length time.Duration, cutoff time.Time) time.Duration {
 	if !c.begun {
 		*c = Countdown{true, Now(), cutoff}

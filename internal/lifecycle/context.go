@@ -7,72 +7,88 @@ import (
 	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
-// Context returns the level's context, which is made on first use.
+// contexts are the contexts of one level, each made on first use. The level's lock
+// guards them.
+type contexts struct {
+	real       context.Context // cancelled in real time
+	cancelReal context.CancelFunc
+	cause      string // why the level itself was cancelled before teardown
+
+	// These belong to the test's bubble, and may be touched only from inside.
+	fake          context.Context
+	cancelFake    context.CancelFunc
+	fakeCancelled bool // this one may be read from outside
+}
+
+// cancel cancels the contexts that the caller may touch.
+func (c *contexts) cancel() {
+	if c.real != nil {
+		c.cancelReal()
+	}
+	if c.fake != nil && unofficial.InBubble() {
+		c.cancelFake()
+		c.fakeCancelled = true
+	}
+}
+
+// cancelFor cancels them before teardown would.
+func (c *contexts) cancelFor(cause string) {
+	if c.cause == "" {
+		c.cause = cause
+	}
+	c.cancel()
+}
+
+// Context returns the level's context.
 func (l *Level) Context() context.Context {
-	if b := get(&l.mu, &l.bubble); b != nil && unofficial.InBubble() {
-		return b.ctx
+	l.mu.Lock()
+	fake := l.contexts.fake
+	l.mu.Unlock()
+	if fake != nil && unofficial.InBubble() {
+		return fake
 	}
 	return l.realContext()
 }
 
-// realContext returns the context that is cancelled in real time.
 func (l *Level) realContext() context.Context {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.ctx != nil {
-		return l.ctx
+	c := &l.contexts
+	if c.real != nil {
+		return c.real
 	}
-	if unofficial.InBubble() && !l.suite.bornInBubble {
+	parent := l.suite.watch.Context()
+	if l.kind != suiteLevel {
+		parent = l.up.realContext()
+	}
+	if !l.suite.bornInBubble && unofficial.InBubble() {
 		// One made here would crash the binary when it is cancelled from
 		// outside. Until the bubble ends, ours would only follow the parent's.
-		return l.parentContext()
+		return parent
 	}
-	l.ctx, l.cancel = context.WithCancel(l.parentContext())
-	l.ctx.Done() // makes the channel now, and so never in a later bubble
-	switch phase := l.now(); {
-	case phase >= unwinding || l.cause != "":
-		l.cancel()
+	c.real, c.cancelReal = context.WithCancel(parent)
+	c.real.Done() // makes the channel now, and so never in a later bubble
+	switch phase := l.phaseLocked(); {
+	case phase >= tearingDown || c.cause != "":
+		c.cancelReal()
 	case phase == waiting:
-		l.mark() // EndBody has not done so
+		l.push(step{}) // EndBody has not done so
 	}
-	return l.ctx
-}
-
-func (l *Level) parentContext() context.Context {
-	if l.kind == suiteLevel {
-		return l.suite.watch.Context()
-	}
-	return l.up.realContext()
-}
-
-// cancelFor cancels the context before teardown would. l.mu must be held.
-func (l *Level) cancelFor(cause string) {
-	if l.cause == "" {
-		l.cause = cause
-	}
-	l.cancelContext()
-}
-
-// cancelContext cancels what of the context the caller may touch. l.mu must be held.
-func (l *Level) cancelContext() {
-	if l.cancel != nil {
-		l.cancel()
-	}
-	if l.bubble != nil && unofficial.InBubble() {
-		l.bubble.cancel()
-		l.bubble.cancelled = true
-	}
+	return c.real
 }
 
 // whyCancelled says why l was cancelled before teardown, or is empty. It follows
 // the levels that the context derives from.
 func (l *Level) whyCancelled() string {
 	for at := l; at != nil; {
-		if cause := get(&at.mu, &at.cause); cause != "" {
+		at.mu.Lock()
+		cause := at.contexts.cause
+		at.mu.Unlock()
+		if cause != "" {
 			return cause
 		}
 		if at.kind == suiteLevel {
-			at = at.enclosingTest()
+			at = enclosingTest(at)
 		} else {
 			at = at.up
 		}
@@ -83,18 +99,9 @@ func (l *Level) whyCancelled() string {
 // CleanupContext returns a new context that ends after the cleanup timeout.
 func (l *Level) CleanupContext() context.Context {
 	ctx, cancel := context.WithTimeout(context.Background(), l.suite.CleanupTimeout)
-	if cutoff := l.cutoff(); !cutoff.IsZero() && time.Until(cutoff) < l.suite.CleanupTimeout {
+	if cutoff := l.suite.cutoff(); !cutoff.IsZero() && time.Until(cutoff) < l.suite.CleanupTimeout {
 		time.AfterFunc(time.Until(cutoff), cancel)
 	}
 	_ = cancel // any later cleanup may still use ctx, so only time ends it
 	return ctx
-}
-
-// cutoff returns when a wait in teardown must end for go test's -timeout. It is
-// zero if there is none, or the caller's time is fake.
-func (l *Level) cutoff() time.Time {
-	if unofficial.InBubble() {
-		return time.Time{}
-	}
-	return l.suite.watch.Cutoff()
 }

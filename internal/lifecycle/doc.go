@@ -1,44 +1,44 @@
-// Package lifecycle runs a suite, a test or a subtest on a *testing.T. All three
-// are a [Level]: setup hooks, a body, and teardown that unwinds through
-// t.Cleanup. It knows nothing of instances; a [Script] stands for those. What is
-// true of a T as a whole is kept in a host, since several suites may share one.
+// Package lifecycle runs a suite, a test or a subtest on a *testing.T. All three are
+// a [Level]: setup hooks, a body, and teardown through t.Cleanup. The package knows
+// nothing of instances; a [Script] stands for those.
+//
+// A level leaves three questions to other packages. Package runner decides on which
+// goroutine the user's code runs. Package watchdog notices a level that takes too
+// long. Package tree keeps what is true of a T as a whole, such as the limits that
+// it holds, since several suites may share one T.
 //
 // # Phases
 //
-// A level passes through four phases, and never goes back. Take this test, in a
-// suite that has SetupTest and TearDownTest:
+// A level passes through its phases in order, and never goes back. Take this test,
+// in a suite that has SetupTest and TearDownTest:
 //
 //	func (s *S) TestA() {
 //		s.Cleanup(f)
 //		s.Run("b", func(s *S) { s.Parallel(); work() })
 //	}
 //
-//	phase      pending  what happens
-//	running    0        SetupTest
-//	           1        TearDownTest is registered with t.Cleanup
-//	           2        the body registers f, and starts b, which pauses
-//	waiting    2        the body has returned; Go resumes b and waits for it
-//	unwinding  2        the context is cancelled; f runs
-//	           1        TearDownTest runs
-//	ended      0        limits are released, and the instance is let go
+//	phase        steps            what happens
+//	running                       SetupTest runs
+//	             TearDownTest     the body begins
+//	             TearDownTest, f  the body starts b, which pauses
+//	waiting      TearDownTest, f  the body has returned; Go resumes b and waits for it
+//	tearingDown  TearDownTest     the context is cancelled, and f runs
+//	                              TearDownTest runs
+//	ended                         limits are released, and the instance is let go
 //
-// Go does not say when a test begins its cleanups, or has run the last. So a
-// level counts the cleanups that it registers: the first to begin starts the
-// unwinding, and the last to return ends the level. A level that must know of
-// either moment registers an empty cleanup, a mark. One that has registered
-// nothing ends with its body, and so pays for no cleanup.
+// # Teardown
 //
-// # Goroutines
+// A level keeps the steps of its teardown on a stack. For each step it registers one
+// function with t.Cleanup, always the same, which takes the top step and runs it. So
+// the steps keep their place among the cleanups that the user gives to t directly.
 //
-// The user's code is called by guard, which turns a panic or Goexit into a
-// failure. That happens on the test's own goroutine, with two exceptions:
+// Go does not say when a test has run its last cleanup. So every level registers one
+// before any step. That one finds the stack empty, and is the only place where a level
+// ends. Nor does Go say when the cleanups begin. A level that must know, to cancel its
+// context in time, pushes an empty step when its body ends.
 //
-//   - Teardown after parallel subtests gets a goroutine of its own: see canExit.
-//   - Under AbandonAfter and Synctest, a worker runs all of a level's code while
-//     the test's goroutine waits. If the worker hangs, the test goes on without it.
+// # Faults
 //
-// No level has a timer. One sentry for each outermost suite has a list of the
-// open levels, and looks at each in rounds: it counts Timeout, reports a test that
-// hangs, and abandons workers. It makes no round unless an option needs it or the
-// run is stopping.
+// All the user's code is called by one guard, which turns a panic or Goexit into a
+// failure of the test, and then exits the goroutine as t.FailNow does.
 package lifecycle

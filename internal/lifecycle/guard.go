@@ -4,39 +4,32 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"sync/atomic"
 
+	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/report"
+	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
 	"github.com/parasuite/parasuite/internal/unofficial"
+	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
-// A call is a piece of the user's code: a hook or, without one, fn. Unlike a
-// closure it needs no allocation.
-type call struct {
-	hook Hook
-	fn   func()
+// The names that two functions of this file have on a stack.
+var guardName, settleName string
+
+func init() {
+	guardName, settleName = stack.NameOf((*runnable).Guard), stack.NameOf((*Level).settle)
+	dog = watchdog.New(guardName, printHeldFailures)
 }
 
 // Call calls a hook on the caller's goroutine.
-func (l *Level) Call(hook Hook) { l.guard(call{hook: hook}) }
+func (l *Level) Call(h hook.Hook) { (*runnable)(l).Guard(runner.Call{Hook: h}) }
 
-// caller returns the function that runs l's setup hooks and body.
-func (l *Level) caller() func(*Level, call) {
-	if l.hasWorker() {
-		return (*Level).delegate
-	}
-	return (*Level).guard
-}
-
-// guard calls the user's code. If that does not return, neither does guard: it
+// Guard calls the user's code. If that does not return, neither does Guard: it
 // reports what happened and exits the goroutine as t.FailNow or t.SkipNow does.
-func (l *Level) guard(c call) {
-	if atomic.LoadInt32(&l.helper) == 1 {
-		l.t.Helper() // too dear to call for every test
-	}
+func (r *runnable) Guard(c runner.Call) {
+	l := (*Level)(r)
 	if l.suite.profiled {
-		defer l.startSpan(c.span())()
+		defer l.startSpan(spanOf(c.Hook))()
 	}
 	returned := false
 	defer func() {
@@ -44,16 +37,17 @@ func (l *Level) guard(c call) {
 			l.settle(recover())
 		}
 	}()
-	if c.hook != 0 {
-		l.script.Call(c.hook)
+	if c.Fn != nil {
+		c.T.Helper()
+		c.Fn()
 	} else {
-		c.fn()
+		l.script.Call(c.Hook)
 	}
 	returned = true
-	runtime.KeepAlive(l) // a dump shows it
+	runtime.KeepAlive(r) // a stack dump prints only the arguments that are still live
 }
 
-// isGuarded reports whether the caller was called by guard.
+// isGuarded reports whether the caller was called by Guard.
 func isGuarded() bool { return stack.Current().Has(guardName) }
 
 // settle deals with user code that is panicking with value, or exiting its
@@ -61,10 +55,13 @@ func isGuarded() bool { return stack.Current().Has(guardName) }
 // t cannot tell a second fault from the first.
 func (l *Level) settle(value any) {
 	calls := stack.Current(guardName).From(unofficial.Panic, unofficial.Goexit)
-	if isAbandoned() {
-		l.settleAbandoned(value, calls)
+	if runner.IsAbandoned() {
+		settleAbandoned(l.node.T.Name(), value, calls)
 	}
-	t, at := get(&l.mu, &l.t), l.lineOf(calls)
+	l.mu.Lock()
+	t := l.t
+	l.mu.Unlock()
+	at := l.lineOf(calls)
 	switch caller := calls[1].Function; {
 	case calls.StartsIn(unofficial.Panic):
 		l.fail(at, l.explain(value, calls))
@@ -80,9 +77,9 @@ func (l *Level) settle(value any) {
 }
 
 // settleAbandoned ends a worker whose test has failed and gone on without it.
-func (l *Level) settleAbandoned(value any, calls stack.Stack) {
+func settleAbandoned(test string, value any, calls stack.Stack) {
 	if _, refused := unofficial.AfterTest(value); value != nil && !refused {
-		report.Now("%s panicked after it was abandoned: %v%v", l.host.t.Name(), value, calls.User())
+		report.Now("%s panicked after it was abandoned: %v%v", test, value, calls.User())
 	}
 	runtime.Goexit()
 }
@@ -93,7 +90,7 @@ func (l *Level) explain(value any, calls stack.Stack) string {
 		return string(m)
 	}
 	if unofficial.IsProcessConflict(value) {
-		return string(l.processConflict(processCall(calls)))
+		return string(processConflict(l, processCall(calls)))
 	}
 	if m := refusedInBubble[unofficial.RefusedInBubble(value)]; m != "" {
 		return string(m)
@@ -120,5 +117,5 @@ func (l *Level) refuse(method string) {
 // inSubtest reports whether l's goroutine is waiting for subtests, so that a
 // call on l must come from one of those.
 func (l *Level) inSubtest() bool {
-	return l.currentPhase() == waiting || l.host.isRunningSubtest()
+	return l.currentPhase() == waiting || l.node.InRun()
 }

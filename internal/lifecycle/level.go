@@ -4,57 +4,59 @@ import (
 	"context"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
-	"github.com/parasuite/parasuite/internal/unofficial"
+	"github.com/parasuite/parasuite/internal/tree"
+	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
 // A Script is the user's code that a level runs.
 type Script interface {
-	// Begin is called on the level's goroutine, before any hook or pause.
+	// Begin is called on the test's goroutine, before any hook or pause.
 	Begin(t *testing.T)
 	// Rebind is called before any hook, if the level has moved to a bubble's T.
 	Rebind(t *testing.T)
 	// Call calls the body, or one of the hooks that the suite has.
-	Call(Hook)
+	Call(hook.Hook)
 	// Line is where a message points that no call of the user's has caused.
 	Line() stack.Line
 	// Hint returns lines to add to the report of a panic.
 	Hint() string
-	// End is called after the last cleanup that the level knows of. It is
-	// always called for a suite, and for a test only if t can keep it alive.
+	// End is called after the last cleanup.
 	End()
 }
 
-// A Level is one run of a suite, a test or a subtest.
+// A Level is one run of a suite, a test or a subtest. It holds by value what each
+// test would otherwise allocate.
 type Level struct {
-	script   Script
-	method   string // of a test or subtest
-	suite    *suite
-	up       *Level // the parent; for a suite, the nearest level on or above its T
-	host     *host
-	ownHost  host // what host points to, unless the level shares its T
-	asserter Asserter
-	post     post // the sentry's
-	kind     kind
-	halted   bool  // it has been told of an early stop
-	helper   int32 // atomic: 1 if the library's frames are to be marked as helpers
+	// These are set before any of the user's code runs, and never change.
+	script  Script
+	kind    kind
+	method  string // of a test or subtest
+	suite   *suite
+	up      *Level     // the parent; for a suite, the nearest level on or above its T
+	first   *Level     // the first level on its T, and so the last to end; often itself
+	node    *tree.Node // first's ownNode
+	ownNode tree.Node
+	cleanup func() // what it gives to t.Cleanup
 
-	mu        sync.Mutex // guards what follows
-	t         *testing.T // the host's or the bubble's; the level's own goroutines need no lock
+	handle Handle
+	entry  watchdog.Entry
+
+	mu        sync.Mutex    // guards what follows
+	t         *testing.T    // the node's or the bubble's; the level's own goroutines need no lock
+	runner    runner.Runner // likewise
 	phase     phase
-	pending   pending
-	step      int32 // changes when the body ends, and around each cleanup
-	waits     int32 // calls of Run, Parallel, Acquire or Await in progress
+	teardown  steps
+	contexts  contexts
+	step      int // changes when the body ends, and around each step of teardown
+	waits     int // the calls of Run, Parallel, Acquire or Await in progress
 	stopwatch clock.Stopwatch
-	ctx       context.Context
-	cancel    context.CancelFunc
-	cause     string  // why the level itself was cancelled before teardown
-	worker    *worker // nil until it is needed, and once it is abandoned
-	outlived  bool    // a worker has been abandoned, and may still use the script
-	bubble    *bubble // nil unless the level is in one
+	halted    bool // it has been told of an early stop
+	settingUp bool // a SetupSuite is running on its T; only first has this
 }
 
 type kind uint8
@@ -72,25 +74,71 @@ const (
 	unstarted phase = iota
 	running
 	waiting
-	unwinding
+	tearingDown
 	ended
 )
+
+// Test makes l the level of a suite's test method, ready for the suite's Run.
+func (l *Level) Test(script Script, method string) *Level {
+	l.script, l.kind, l.method = script, testLevel, method
+	return l
+}
+
+// Subtest makes l the level of a subtest, ready for its parent's Run.
+func (l *Level) Subtest(script Script) *Level {
+	l.script, l.kind = script, subtestLevel
+	return l
+}
 
 // Method returns the name of the test method that l is, or is a subtest of.
 func (l *Level) Method() string { return l.method }
 
-// Waited returns how long l has waited in Parallel, Acquire and Await.
-func (l *Level) Waited() time.Duration { return get(&l.host.mu, &l.host.waited) }
+// Node returns the state of l's T.
+func (l *Level) Node() *tree.Node { return l.node }
+
+// Has reports whether the suite has a hook.
+func (l *Level) Has(h hook.Hook) bool { return l.suite.hooks&h != 0 }
 
 // Ended reports whether l has been torn down.
-func (l *Level) Ended() bool { return get(&l.mu, &l.phase) == ended }
+func (l *Level) Ended() bool { return l.currentPhase() == ended }
 
-// now returns l's phase. From Go 1.24, t's context tells that unwinding has
+// T returns the level's *testing.T, for the user, who may start plain subtests or
+// a suite on it.
+func (l *Level) T() *testing.T {
+	runner.ExitIfAbandoned()
+	if first := l.first; !l.node.State().Exposed {
+		first.whileOpen(func() {
+			directory.Add(l.node.T, first)
+			l.node.Expose()
+		})
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.t
+}
+
+// directory has the first level on each T that the user has, and may pass to a
+// suite or a fixture.
+var directory tree.Directory[Level]
+
+// open starts l on t, which it shares with first unless that is l itself.
+func (l *Level) open(t *testing.T, first *Level) {
+	l.first, l.node = first, &first.ownNode
+	if first == l {
+		l.node.T = t
+		if l.up != nil {
+			l.node.Parent = l.up.node
+		}
+	}
+	l.t, l.runner, l.phase, l.cleanup = t, runner.Inline{}, running, l.nextCleanup
+}
+
+// phaseLocked returns l's phase. From Go 1.24, t's context tells that teardown has
 // begun even before the first of our cleanups. l.mu must be held.
-func (l *Level) now() phase {
+func (l *Level) phaseLocked() phase {
 	if l.phase == waiting {
-		if t, ok := testing.TB(l.host.t).(interface{ Context() context.Context }); ok && t.Context().Err() != nil {
-			return unwinding
+		if t, ok := testing.TB(l.t).(interface{ Context() context.Context }); ok && l.t == l.node.T && t.Context().Err() != nil {
+			return tearingDown
 		}
 	}
 	return l.phase
@@ -99,39 +147,16 @@ func (l *Level) now() phase {
 func (l *Level) currentPhase() phase {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.now()
+	return l.phaseLocked()
 }
 
-// addWaits counts the waits during which l is neither timed nor abandoned.
-func (l *Level) addWaits(n int32) {
+// whileOpen calls fn with l.mu held, unless l has ended. It reports whether it has.
+func (l *Level) whileOpen(fn func()) (called bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.timeRun()
-	l.waits += n
-	l.timeRun()
-}
-
-// timeRun returns the time that counts toward l's Timeout, or zero if it has none.
-// l.mu must be held. In a bubble, whose time is fake, it only stops the count
-// until the sentry's next round.
-func (l *Level) timeRun() time.Duration {
-	if l.kind == suiteLevel || l.suite.Timeout == 0 {
-		return 0
+	if l.phase == ended {
+		return false
 	}
-	return l.stopwatch.Observe(l.waits == 0 && !unofficial.InBubble())
-}
-
-// get reads a field that mu guards.
-func get[V any](mu *sync.Mutex, field *V) V {
-	mu.Lock()
-	defer mu.Unlock()
-	return *field
-}
-
-// set writes a field that mu guards, and returns its old value.
-func set[V any](mu *sync.Mutex, field *V, value V) (old V) {
-	mu.Lock()
-	defer mu.Unlock()
-	old, *field = *field, value
-	return old
+	fn()
+	return true
 }

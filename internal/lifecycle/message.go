@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/report"
+	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
 	"github.com/parasuite/parasuite/internal/stop"
 	"github.com/parasuite/parasuite/internal/unofficial"
@@ -50,20 +51,20 @@ func (l *Level) fail(at stack.Line, message string) {
 // failOpen fails a test that has not ended. l.mu must be held.
 func (l *Level) failOpen(at stack.Line, message string) {
 	report.Error(l.t, at, message)
-	l.suite.sentry.withheld.add(l.t.Name(), report.Place(at, message))
+	held.add(l.t.Name(), report.Place(at, message))
 }
 
 // failNow ends the caller's goroutine, and the test if that is still open.
 func (l *Level) failNow() {
-	exitIfAbandoned()
+	runner.ExitIfAbandoned()
 	l.useT((*testing.T).FailNow)
-	Exit("a failing Require was called on " + l.host.t.Name() + ", which has ended: use this test's own instance")
+	Exit("a failing Require was called on " + l.node.T.Name() + ", which has ended: use this test's own instance")
 }
 
 // Exit ends the caller's goroutine. That of a test may end only by way of its own
 // T, so there Exit panics with the message, which fails a suite's test alone.
 func Exit(message string) {
-	if stack.Current().Has(guardName, goRunName, unofficial.Runner) {
+	if stack.Current().Has(guardName, runner.GoName, unofficial.Runner) {
 		panic(misuse(message))
 	}
 	runtime.Goexit()
@@ -92,17 +93,17 @@ func (l *Level) useT(use func(*testing.T)) (open bool) {
 // failLate gives a failure of l, which has ended, to the nearest open level.
 func (l *Level) failLate(at stack.Line, message string) {
 	when := "it had ended: make it wait for whatever asserts on its behalf"
-	if isAbandoned() {
+	if runner.IsAbandoned() {
 		when = "it was abandoned:"
 	}
-	message = fmt.Sprintf("%s failed after %s\n%s", l.host.t.Name(), when, strings.TrimPrefix(message, "\n"))
+	message = fmt.Sprintf("%s failed after %s\n%s", l.node.T.Name(), when, strings.TrimPrefix(message, "\n"))
 	for up := l.up; up != nil; up = up.up {
 		if up.useT(func(*testing.T) { up.failOpen(at, message) }) {
 			return
 		}
 	}
 	report.Now("%s", report.Place(at, message))
-	if !get(&l.mu, &l.outlived) && !failRun(l.host.t) && !stop.Stray(l.host.t.Name()) {
+	if !runner.IsAbandoned() && !failRun(l.node.T) && !stop.Stray(l.node.T.Name()) {
 		os.Exit(1) // no suite is open, and nothing else is left that could fail
 	}
 }
@@ -117,33 +118,3 @@ func failRun(t *testing.T) (failed bool) {
 	t.Fail()
 	return true
 }
-
-// An Asserter is the T of a level's assertions. Helper and Name are promoted,
-// and so add no frame to the stack.
-type Asserter struct {
-	*testing.T
-	level *Level
-}
-
-// Asserter returns the T for the assertions of l, which is running on t.
-func (l *Level) Asserter(t *testing.T) *Asserter {
-	l.asserter = Asserter{t, l}
-	return &l.asserter
-}
-
-// Errorf is T.Errorf, but may be called after the test has ended.
-func (a *Asserter) Errorf(format string, args ...any) {
-	a.Helper()
-	l, at, message := a.level, a.level.line(), report.TrimTrace(fmt.Sprintf(format, args...))
-	if !l.useT(func(t *testing.T) {
-		t.Helper()
-		t.Fail() // if t has ended, this panics before Errorf can log to a parent
-		t.Errorf("%s", message)
-		l.suite.sentry.withheld.add(t.Name(), report.Place(at, message))
-	}) {
-		l.failLate(at, message)
-	}
-}
-
-// FailNow is T.FailNow, but may be called after the test has ended.
-func (a *Asserter) FailNow() { a.level.failNow() }

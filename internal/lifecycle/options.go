@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/parasuite/parasuite/internal/flags"
+	"github.com/parasuite/parasuite/internal/runner"
+	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
 // Options are those of package suite, which documents them.
@@ -30,18 +32,24 @@ var (
 
 // apply sets the options, with flags and defaults for those that are zero.
 func (s *suite) apply(o Options) error {
-	s.timeoutName, s.abandonName = "Options.Timeout", "Options.AbandonAfter"
+	timeoutName, abandonName := "Options.Timeout", "Options.AbandonAfter"
 	if o.CleanupTimeout == 0 {
 		o.CleanupTimeout = DefaultCleanupTimeout
 	}
-	s.Options = o
-	if err := fillIn(&s.Timeout, &s.timeoutName, timeoutSource); err != nil {
+	if err := fillIn(&o.Timeout, &timeoutName, timeoutSource); err != nil {
 		return err
 	}
-	if err := fillIn(&s.AbandonAfter, &s.abandonName, abandonSource); err != nil || !o.Synctest {
+	if err := fillIn(&o.AbandonAfter, &abandonName, abandonSource); err != nil {
 		return err
 	}
-	return checkSynctest()
+	s.Options, s.limits = o, watchdog.Limits{
+		Timeout: o.Timeout, CleanupTimeout: o.CleanupTimeout, AbandonAfter: o.AbandonAfter,
+		TimeoutName: timeoutName, AbandonName: abandonName, Synctest: o.Synctest,
+	}
+	if o.Synctest {
+		return runner.CheckSynctest()
+	}
+	return nil
 }
 
 // fillIn gives an option that is zero the value and the name of source.

@@ -4,37 +4,45 @@ import (
 	"time"
 
 	"github.com/parasuite/parasuite/internal/profile"
+	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // Parallel pauses the level as t.Parallel does, where that is allowed and has
 // not happened yet.
 func (l *Level) Parallel() {
-	switch h := l.host; {
-	case l.currentPhase() >= unwinding:
+	above, aboveLimit := l.node.Parent.Holder()
+	holder, ownLimit := l.node.Holder()
+	switch {
+	case l.currentPhase() >= tearingDown:
 	case l.inSubtest():
 		l.refuse("Parallel")
-	case !h.wantsPause():
-	case h.above.holder() != nil:
-		l.logHeldAbove()
+	case !l.mayPause():
+	case above != nil:
+		if above.TellOnce() {
+			l.Logf("limit %q is held by %s, so its subtests run one by one: to overlap them, acquire it in each, or in SetupSubTest",
+				aboveLimit, above.T.Name())
+		}
 	case l.inBubble():
 		l.Fatalf("%s", refusedInBubble["t.Parallel"])
-	case h.holder() != nil:
+	case holder != nil:
 		l.Errorf("Parallel was called while limit %q is held, which could deadlock: "+
-			"call Parallel before Acquire (Options.Parallel does so for each method)", h.ownHeld()[0].Name)
+			"call Parallel before Acquire (Options.Parallel does so for each method)", ownLimit)
 	default:
 		l.pause()
 	}
 }
 
-// wantsPause reports whether nothing but a limit keeps h from pausing.
-func (h *host) wantsPause() bool { return !h.serial && !get(&h.mu, &h.parallel) }
+// mayPause reports whether nothing but a limit keeps l's T from pausing.
+func (l *Level) mayPause() bool {
+	test := l.first
+	return !l.node.State().Parallel && (test.kind != testLevel || !test.suite.isSerial(test.method))
+}
 
 func (l *Level) pause() {
-	h := l.host
-	set(&h.mu, &h.parallel, true)
-	if h.first.kind == suiteLevel {
-		directory.notePause(h)
+	l.node.NotePause()
+	if l.first.kind == suiteLevel {
+		directory.NotePause(l.node.T)
 	}
 	l.waitForSlot()
 	l.haltIfStopping()
@@ -43,14 +51,14 @@ func (l *Level) pause() {
 func (l *Level) waitForSlot() {
 	l.addWaits(+1)
 	defer l.addWaits(-1)
-	l.host.first.addWaits(+1) // a nested suite pauses the test that runs it
-	defer l.host.first.addWaits(-1)
-	exitIfAbandoned()
+	l.first.addWaits(+1) // a nested suite pauses the test that runs it
+	defer l.first.addWaits(-1)
+	runner.ExitIfAbandoned()
 	defer l.startSpan(profile.Span{Phase: "parallel"})()
 	defer allowSecondPause()
 	start := time.Now()
 	l.t.Parallel()
-	l.host.addWaited(time.Since(start))
+	l.node.AddWaited(time.Since(start))
 }
 
 // allowSecondPause stops the panic of t.Parallel on a test that is parallel

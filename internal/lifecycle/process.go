@@ -5,26 +5,27 @@ import (
 	"path"
 	"strings"
 
+	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
 	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // Setenv is t.Setenv. Before Go 1.20 that overlooks a parallel ancestor.
 func (l *Level) Setenv(key, value string) {
-	exitIfAbandoned()
+	runner.ExitIfAbandoned()
 	l.t.Helper()
-	if l.host.outermostParallel() != nil {
-		l.Fatalf("%s", l.processConflict("Setenv"))
+	if outermostParallel(l) != nil {
+		l.Fatalf("%s", processConflict(l, "Setenv"))
 	}
 	l.t.Setenv(key, value)
 }
 
-// outermostParallel returns the outermost host from h up that is known to be
-// parallel, or nil.
-func (h *host) outermostParallel() (found *host) {
-	for ; h != nil; h = h.above {
-		if get(&h.mu, &h.parallel) {
-			found = h
+// outermostParallel returns the first level on the outermost T from l up that is
+// known to be parallel, or nil.
+func outermostParallel(l *Level) (found *Level) {
+	for ; l != nil; l = l.up {
+		if l.node.State().Parallel {
+			found = l.first
 		}
 	}
 	return found
@@ -52,18 +53,18 @@ func processCall(calls stack.Stack) string {
 
 // processConflict says how to resolve a clash between a parallel test and a call
 // that changes the whole process.
-func (l *Level) processConflict(call string) misuse {
+func processConflict(l *Level, call string) misuse {
 	problem := call + " changes the whole process, so a parallel test cannot use it"
-	culprit := l.host.outermostParallel()
+	culprit := outermostParallel(l)
 	if culprit == nil && call == anyProcessCall {
-		culprit = l.host
+		culprit = l.first
 	}
-	switch entry, _, _ := strings.Cut(l.host.t.Name(), "/"); {
-	case culprit == nil || culprit.first.method == "":
+	switch entry, _, _ := strings.Cut(l.node.T.Name(), "/"); {
+	case culprit == nil || culprit.method == "":
 		return misuse(fmt.Sprintf("%s: the entry function %s, and any t.Run around the suite, must not be parallel", problem, entry))
-	case culprit.first.kind == subtestLevel:
+	case culprit.kind == subtestLevel:
 		return misuse(fmt.Sprintf("%s: do not call Parallel in %s; listing %q in Options.Serial does not cover its subtests",
-			problem, culprit.t.Name(), culprit.first.method))
+			problem, culprit.node.T.Name(), culprit.method))
 	}
-	return misuse(fmt.Sprintf("%s: list %q in Options.Serial", problem, culprit.first.method))
+	return misuse(fmt.Sprintf("%s: list %q in Options.Serial", problem, culprit.method))
 }

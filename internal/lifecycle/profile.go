@@ -1,6 +1,10 @@
 package lifecycle
 
-import "github.com/parasuite/parasuite/internal/profile"
+import (
+	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/profile"
+)
 
 var kindNames = [...]string{suiteLevel: "suite", testLevel: "test", subtestLevel: "subtest"}
 
@@ -11,22 +15,22 @@ func (l *Level) startSpan(s profile.Span) (end func()) {
 		return func() {}
 	}
 	span := s // only this copy is allocated
-	span.Test, span.Kind, span.Start = l.host.t.Name(), kindNames[l.kind], l.realTime().UnixNano()
+	span.Test, span.Kind, span.Start = l.node.T.Name(), kindNames[l.kind], clock.Real().UnixNano()
 	return func() {
-		span.End = l.realTime().UnixNano()
+		span.End = clock.Real().UnixNano()
 		profile.Write(span)
 	}
 }
 
-func (c call) span() profile.Span {
-	const setup = SuiteOptions | SetupSuite | SetupTest | BeforeTest | SetupSubTest
+// spanOf returns the span of a hook or, for zero, of a cleanup.
+func spanOf(h hook.Hook) profile.Span {
 	switch {
-	case c.hook == 0:
+	case h == 0:
 		return profile.Span{Phase: "teardown", Name: "Cleanup"}
-	case c.hook == Body:
+	case h == hook.Body:
 		return profile.Span{Phase: "body"}
-	case c.hook&setup != 0:
-		return profile.Span{Phase: "setup", Name: hookNames[c.hook]}
+	case h&hook.Teardown != 0:
+		return profile.Span{Phase: "teardown", Name: h.String()}
 	}
-	return profile.Span{Phase: "teardown", Name: hookNames[c.hook]}
+	return profile.Span{Phase: "setup", Name: h.String()}
 }

@@ -3,86 +3,94 @@ package lifecycle
 import (
 	"context"
 	"testing"
+	"time"
 
+	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/profile"
+	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stop"
 	"github.com/parasuite/parasuite/internal/unofficial"
+	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
 // suite is what the levels of one suite share.
 type suite struct {
 	Options
-	timeoutName, abandonName string // where those two options come from
-
-	hooks        Hook
+	limits       watchdog.Limits
+	hooks        hook.Hook
 	watch        *stop.Watch
-	sentry       *sentry
 	profiled     bool
 	opened       bool   // it is not borrowed
 	bornInBubble bool   // its T is that of a synctest bubble
 	endSpan      func() // nil until it is set up
 }
 
-// Open makes l the level of a suite on t, which has the given hooks. It calls
-// nothing of script yet.
-func (l *Level) Open(t *testing.T, script Script, hooks Hook) {
-	l.Borrow(t, script)
-	if l.suite.bornInBubble {
-		l.Fatalf("%s", refusedInBubble["suite.Run"])
-	}
-	l.suite.hooks, l.suite.opened = hooks, true
-	l.suite.watch.Open(l.suite.sentry.alert)
-}
-
-// Borrow makes l the level of a plain test, whose hooks and body the user calls.
-// Nothing stops it early, and no sentry looks at it.
-func (l *Level) Borrow(t *testing.T, script Script) {
-	l.t, l.script, l.kind, l.phase = t, script, suiteLevel, running
-	l.suite = &suite{Options: Options{CleanupTimeout: DefaultCleanupTimeout}, profiled: profile.On(), bornInBubble: unofficial.InBubble()}
-	l.mark()
-	l.join()
-	if test := l.enclosingTest(); test != nil && !l.suite.bornInBubble {
-		l.suite.watch = stop.New(test.realContext(), test.suite.watch)
-	} else {
-		l.suite.watch = stop.New(context.Background(), nil)
-	}
-}
-
-// join finds a new suite's place among the levels that are open.
-func (l *Level) join() {
-	h := directory.nearest(l.t)
-	if h == nil {
-		l.suite.sentry = new(sentry)
-	} else {
-		l.up, l.suite.sentry = h.first, h.first.suite.sentry
-	}
-	if h != nil && h.t == l.t {
-		l.host = h
-		return
-	}
-	l.occupy(l.t)
-	l.host.exposed, l.host.hasPlain = true, true
-	if l.t.Name() != "" { // a zero T would never be removed
-		directory.add(l.host)
-	}
-}
-
-// Nested reports whether the suite is run by a test or the SetupSuite of another.
-func (l *Level) Nested() bool {
-	for up := l.up; up != nil; up = up.up {
-		if up.kind != suiteLevel || get(&up.host.mu, &up.host.settingUp) {
+func (s *suite) isSerial(method string) bool {
+	for _, name := range s.Serial {
+		if name == method {
 			return true
 		}
 	}
 	return false
 }
 
-func (l *Level) enclosingTest() *Level {
+// cutoff returns when a wait in teardown must end for go test's -timeout. It is
+// zero if there is none, or the caller's time is fake.
+func (s *suite) cutoff() time.Time {
+	if unofficial.InBubble() {
+		return time.Time{}
+	}
+	return s.watch.Cutoff()
+}
+
+// Open makes l the level of a suite on t, which has the given hooks. It calls
+// nothing of script yet.
+func (l *Level) Open(t *testing.T, script Script, hooks hook.Hook) {
+	l.Borrow(t, script)
+	if l.suite.bornInBubble {
+		l.Fatalf("%s", refusedInBubble["suite.Run"])
+	}
+	l.suite.hooks, l.suite.opened = hooks, true
+	l.suite.watch.Open(dog.Wake)
+}
+
+// Borrow makes l the level of a plain test, whose hooks and body the user calls.
+// Nothing stops it early, and the watchdog does not look at it.
+func (l *Level) Borrow(t *testing.T, script Script) {
+	l.script, l.kind, l.up = script, suiteLevel, directory.Nearest(t)
+	l.suite = &suite{Options: Options{CleanupTimeout: DefaultCleanupTimeout}, profiled: profile.On(), bornInBubble: unofficial.InBubble()}
+	if l.up != nil && l.up.node.T == t {
+		l.open(t, l.up)
+	} else {
+		l.open(t, l)
+		l.node.Expose()
+		if t.Name() != "" { // a zero T would never be removed
+			directory.Add(t, l)
+		}
+	}
+	t.Cleanup(l.cleanup)
+	if test := enclosingTest(l); test != nil && !l.suite.bornInBubble {
+		l.suite.watch = stop.New(test.realContext(), test.suite.watch)
+	} else {
+		l.suite.watch = stop.New(context.Background(), nil)
+	}
+}
+
+// enclosingTest returns the nearest test or subtest above l, or nil.
+func enclosingTest(l *Level) *Level {
 	test := l.up
 	for test != nil && test.kind == suiteLevel {
 		test = test.up
 	}
 	return test
+}
+
+// Nested reports whether the suite is run by a test or the SetupSuite of another.
+func (l *Level) Nested() (nested bool) {
+	for up := l.up; up != nil && !nested; up = up.up {
+		up.whileOpen(func() { nested = up.settingUp })
+	}
+	return nested || enclosingTest(l) != nil
 }
 
 // Configure gives an open suite its options. It fails for a bad flag, and for an
@@ -93,36 +101,45 @@ func (l *Level) Configure(o Options) error { return l.suite.apply(o) }
 // caller is the suite's body: it defers EndBody first, and runs a Test for each
 // method after.
 func (l *Level) SetUp(name string) {
-	if first := l.host.first; first.kind != suiteLevel && first.currentPhase() == waiting {
+	s, first := l.suite, l.first
+	if first.kind != suiteLevel && first.currentPhase() == waiting {
 		l.refuse("suite.Run")
 	}
 	l.startWatching()
-	l.suite.endSpan = l.startSpan(profile.Span{Phase: "suite", Name: name, Parallel: l.suite.Parallel, Serial: l.suite.Serial})
-	if cause := l.suite.watch.Cause(); cause != "" {
-		l.halted = true
+	s.endSpan = l.startSpan(profile.Span{Phase: "suite", Name: name, Parallel: s.Parallel, Serial: s.Serial})
+	if cause := s.watch.Cause(); cause != "" {
+		l.halt()
 		l.Errorf(notRun, cause)
 		return // each test will say the same of itself
 	}
 	l.haltIfStopping()
-	h := l.host
-	defer set(&h.mu, &h.settingUp, set(&h.mu, &h.settingUp, true))
-	l.setUpAll()
-	l.logHeldForSuite()
+
+	var outer bool
+	first.whileOpen(func() { outer, first.settingUp = first.settingUp, true })
+	defer first.whileOpen(func() { first.settingUp = outer })
+	for _, stage := range stages[suiteLevel] {
+		l.setUp(stage)
+	}
+	if holder, limit := l.node.Holder(); holder != nil {
+		holder.TellOnce()
+		l.Logf("limit %q is held for the whole suite, so its tests run one by one", limit)
+	}
 }
 
 func (l *Level) startWatching() {
 	s := l.suite
+	if s.AbandonAfter > 0 {
+		l.runner = new(runner.Worker)
+	}
 	if deadline, ok := l.t.Deadline(); ok {
 		s.watch.Reserve(deadline, s.CleanupTimeout)
 	}
 	if s.HandleInterrupt {
 		s.watch.HandleInterrupt()
 	}
-	s.sentry.add(l)
-	if s.watch.Cause() != "" {
-		s.sentry.alert()
-	} else if s.Timeout > 0 || s.AbandonAfter > 0 || s.Synctest {
-		s.sentry.patrol(s.tick())
+	dog.Add(&l.entry, (*watched)(l))
+	if s.watch.Cause() != "" || s.Timeout > 0 || s.AbandonAfter > 0 || s.Synctest {
+		dog.Wake()
 	}
 }
 

@@ -1,55 +1,67 @@
 package lifecycle
 
 import (
-	"context"
 	"testing"
 	"time"
 
+	"github.com/parasuite/parasuite/internal/clock"
 	"github.com/parasuite/parasuite/internal/profile"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
+
+// addWaits counts the waits during which l is neither timed nor abandoned.
+func (l *Level) addWaits(n int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.timeRun()
+	l.waits += n
+	l.timeRun()
+}
+
+// timeRun returns the time that counts toward l's Timeout, or zero if it has none.
+// l.mu must be held. In a bubble, whose time is fake, it only stops the count until
+// the watchdog's next check.
+func (l *Level) timeRun() time.Duration {
+	if l.kind == suiteLevel || l.suite.Timeout == 0 {
+		return 0
+	}
+	return l.stopwatch.Observe(l.waits == 0 && !unofficial.InBubble())
+}
 
 // beginWait begins a wait for something that tests share, and returns the function
 // that ends it. The wait counts against no test's timeout, not even that of a test
 // which runs this suite.
 func (l *Level) beginWait(span profile.Span) (end func()) {
-	start, endSpan := l.realTime(), l.startSpan(span)
-	l.addWaitsUpwards(+1)
+	addUpwards := func(n int) {
+		for up := l; up != nil; up = up.up {
+			up.addWaits(n)
+		}
+	}
+	start, endSpan := clock.Real(), l.startSpan(span)
+	addUpwards(+1)
 	return func() {
-		l.addWaitsUpwards(-1)
-		l.host.addWaited(l.realTime().Sub(start))
+		addUpwards(-1)
+		l.node.AddWaited(clock.Real().Sub(start))
 		endSpan()
 	}
 }
 
-func (l *Level) addWaitsUpwards(n int32) {
-	for ; l != nil; l = l.up {
-		l.addWaits(n)
-	}
-}
-
-func (h *host) addWaited(d time.Duration) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.waited += d
-}
-
-// Await waits for the named fixture until ready is closed, and returns "". If t
+// Await waits for the named fixture until ready is closed, and returns "". If tb
 // is or lies below a level that is cancelled first, it returns the cause.
-func Await(t testing.TB, fixture string, ready <-chan struct{}) (cause string) {
-	l := levelOf(t)
+func Await(tb testing.TB, fixture string, ready <-chan struct{}) (cause string) {
+	var l *Level
+	if t, ok := tb.(*testing.T); ok {
+		l = directory.Nearest(t)
+	}
 	if l == nil {
 		<-ready
 		return ""
 	}
 	defer l.beginWait(profile.Span{Phase: "fixture", Name: fixture})()
 	ctx := l.realContext()
-	if l.currentPhase() >= unwinding {
+	if l.currentPhase() >= tearingDown {
 		ctx = l.suite.watch.Context() // the level's own is always cancelled by now
 	}
-	return l.await(ctx, ready)
-}
-
-func (l *Level) await(ctx context.Context, ready <-chan struct{}) (cause string) {
 	select {
 	case <-ready:
 		return ""
@@ -59,14 +71,4 @@ func (l *Level) await(ctx context.Context, ready <-chan struct{}) (cause string)
 		cause = "the test has ended"
 	}
 	return cause
-}
-
-// levelOf returns the first level on or above t, or nil.
-func levelOf(tb testing.TB) *Level {
-	if t, ok := tb.(*testing.T); ok {
-		if h := directory.nearest(t); h != nil {
-			return h.first
-		}
-	}
-	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/parasuite/parasuite/internal/report"
 )
 
-// withheld has the failures of one outermost suite. Go prints those only when
+// withheld has the failures so far. Go prints those only when
 // the entry function ends, so a test that hangs would lose them.
 type withheld struct {
 	mu       sync.Mutex
@@ -16,6 +16,8 @@ type withheld struct {
 	messages map[string][]string // what is yet to print, for each test that has failed
 	listed   map[string]bool     // the test is in tests
 }
+
+var held withheld
 
 // add records that a test has failed, with any number of messages.
 func (w *withheld) add(test string, messages ...string) {
@@ -49,4 +51,14 @@ func (w *withheld) print() {
 	if w.tests = nil; b.Len() > 0 {
 		report.Now("go test is still holding back these failures:%s", &b)
 	}
+}
+
+// printHeldFailures prints the failures so far, including those of open tests that
+// have not passed through the library.
+func printHeldFailures() {
+	for _, s := range dog.Subjects() {
+		l := (*Level)(s.(*watched))
+		l.whileOpen(l.noteFailure)
+	}
+	held.print()
 }

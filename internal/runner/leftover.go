@@ -1,8 +1,10 @@
-package lifecycle
+package runner
 
 import (
 	"fmt"
 	"strings"
+	"testing"
+	"time"
 
 	"github.com/parasuite/parasuite/internal/clock"
 	"github.com/parasuite/parasuite/internal/report"
@@ -15,29 +17,27 @@ const (
 )
 
 // awaitLeftovers waits for the goroutines that are left in b after teardown, and
-// reports whether each has ended or is blocked for good. If not, it fails l.
-func (l *Level) awaitLeftovers(b *bubble) bool {
-	l.addWaits(1) // none of the test's steps is left for the sentry to watch
-	defer l.addWaits(-1)
+// reports whether each has ended or is blocked for good. If not, it fails the test.
+func (b *Bubble) awaitLeftovers(t *testing.T) bool {
 	var patience clock.Countdown
-	for told := false; !clock.Wait(b.over, reportAfter, l.cutoff()); told = true {
-		holders := newDump().clockHolders(b.id)
+	for told := false; !clock.Wait(b.over, time.Second, b.test.Cutoff()); told = true {
+		holders := ClockHolders(stack.All(), b.id)
 		if !told { // at once, since a later test that uses that connection crashes the binary
-			report.Now("%s has not ended: %s%s\n%s", l.t.Name(), leftRunning, holders, stopIt)
+			report.Now("%s has not ended: %s%s\n%s", t.Name(), leftRunning, holders, stopIt)
 		}
-		if l.whyCancelled() != "" || patience.Over(l.suite.CleanupTimeout-reportAfter, l.cutoff()) {
-			l.fail(l.script.Line(), fmt.Sprintf("%s%s\n%s", leftRunning, holders, stopIt))
+		if b.test.Stopping() || patience.Over(b.cleanupTimeout-time.Second, b.test.Cutoff()) {
+			b.test.Fail(nil, fmt.Sprintf("%s%s\n%s", leftRunning, holders, stopIt))
 			return false
 		}
 	}
 	return true
 }
 
-// clockHolders lists the stacks of the goroutines for which a bubble's time stands still.
-func (d *dump) clockHolders(bubble int) string {
+// ClockHolders lists the stacks of the goroutines for which a bubble's time stands still.
+func ClockHolders(all []stack.Goroutine, bubble int) string {
 	var stacks []string
 	seen := map[string]bool{"": true}
-	for _, g := range d.all {
+	for _, g := range all {
 		if g.Bubble != bubble || g.Durable {
 			continue
 		}
@@ -48,9 +48,9 @@ func (d *dump) clockHolders(bubble int) string {
 	return strings.Join(stacks, "\nand")
 }
 
-// failForBlocked fails l for the goroutines that are left in b, but for those
+// failForBlocked fails the test for the goroutines that are left in b, but for those
 // which it has failed for already.
-func (l *Level) failForBlocked(b *bubble) {
+func (b *Bubble) failForBlocked(t *testing.T) {
 	tornDown := clock.IsClosed(b.tornDown)
 	message := "a goroutine is blocked for good, since fake time stops when the test ends: start it with Go, or stop it in teardown"
 	if !tornDown {
@@ -60,13 +60,13 @@ func (l *Level) failForBlocked(b *bubble) {
 	for _, g := range stack.All() {
 		calls := callsOf(g).User()
 		text := fmt.Sprint(message, calls)
-		known := wasAbandoned(g.ID) || tornDown && g.Stack.Has(goRunName)
+		known := WasAbandoned(g.ID) || tornDown && g.Stack.Has(GoName)
 		if g.Bubble == b.id && !known && len(calls) > 0 && !told[text] {
 			told[text] = true
-			l.fail(l.lineOf(calls), text)
+			b.test.Fail(calls, text)
 		}
 	}
-	if len(told) == 0 && (!tornDown || !l.t.Failed()) {
-		l.Errorf("%s", message)
+	if len(told) == 0 && (!tornDown || !t.Failed()) {
+		b.test.Fail(nil, message)
 	}
 }

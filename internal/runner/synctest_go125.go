@@ -1,6 +1,6 @@
 //go:build go1.25
 
-package lifecycle
+package runner
 
 import (
 	"errors"
@@ -13,7 +13,8 @@ import (
 func synctestTest(t *testing.T, f func(*testing.T)) { synctest.Test(t, f) }
 func synctestWait()                                 { synctest.Wait() }
 
-func checkSynctest() error {
+// CheckSynctest says why this binary cannot run a Bubble, if it cannot.
+func CheckSynctest() error {
 	if unofficial.HasOldTimers() {
 		return errors.New("Options.Synctest needs the timers of Go 1.23: run go mod edit -go=1.23, and do not set asynctimerchan in GODEBUG")
 	}

@@ -1,0 +1,194 @@
+package lifecycle
+
+import (
+	"testing"
+
+	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/runner"
+	"github.com/parasuite/parasuite/internal/stop"
+)
+
+// A stage is a setup hook and the hook that undoes it.
+type stage struct{ setup, teardown hook.Hook }
+
+var stages = [...][]stage{
+	suiteLevel:   {{teardown: hook.HandleStats}, {hook.SetupSuite, hook.TearDownSuite}},
+	testLevel:    {{hook.SetupTest, hook.TearDownTest}, {hook.BeforeTest, hook.AfterTest}},
+	subtestLevel: {{hook.SetupSubTest, hook.TearDownSubTest}},
+}
+
+// Run runs child as a subtest of l's t, and returns what t.Run does.
+//
+// The calls that lead to t.Run and t.Cleanup are kept few, here and in package
+// suite. Both record the whole stack, and that is most of what a test costs.
+func (l *Level) Run(name string, child *Level) bool {
+	l.addWaits(+1)
+	defer l.addWaits(-1)
+	if !l.admit(child) {
+		return false
+	}
+	l.node.BeginRun()
+	ok := l.t.Run(name, func(t *testing.T) {
+		child.open(t, child)
+		t.Cleanup(child.cleanup)
+		child.begin().Run((*runnable)(child), t)
+	})
+	l.node.EndRun()
+	if child.currentPhase() == running { // t.Run has returned before it ended
+		l.node.NotePausedSubtest(child.node)
+	}
+	return ok
+}
+
+// admit makes child one of l's, unless it is too late for that.
+func (l *Level) admit(child *Level) bool {
+	runner.ExitIfAbandoned()
+	switch phase := l.currentPhase(); {
+	case l.inBubble():
+		l.Fatalf("%s", refusedInBubble["t.Run"])
+	case phase == waiting:
+		l.refuse("Run")
+		return false
+	case phase >= tearingDown:
+		l.Errorf("Run was called during teardown, when Go starts no subtests: call it from the test's body")
+		return false
+	}
+	child.suite, child.up = l.suite, l
+	if child.kind == subtestLevel {
+		child.method = l.method
+	}
+	return true
+}
+
+// begin takes a test or subtest up to its first hook, and returns the runner for
+// the rest. If the test is not to run, it exits the goroutine.
+func (l *Level) begin() runner.Runner {
+	if l.suite.AbandonAfter > 0 {
+		l.runner = new(runner.Worker)
+	}
+	dog.Add(&l.entry, (*watched)(l))
+	l.script.Begin(l.t)
+	l.haltIfStopping()
+	if l.kind != testLevel {
+		return l.runner
+	}
+	if l.suite.Parallel && l.mayPause() {
+		if holder, _ := l.node.Holder(); holder == nil {
+			l.pause()
+		}
+	}
+	if l.suite.Synctest {
+		return newBubble(l)
+	}
+	return l.runner
+}
+
+// runnable is a Level as its runner sees it.
+type runnable Level
+
+// Run runs the setup hooks and the body. If one of them does not return, neither
+// does Run: its goroutine exits, as after t.FailNow.
+func (r *runnable) Run() {
+	l := (*Level)(r)
+	defer l.EndBody()
+	for _, s := range stages[l.kind] {
+		l.setUp(s)
+	}
+	l.call(hook.Body)
+}
+
+// setUp calls a stage's setup hook, and then registers its teardown hook. If the
+// setup hook skips, it has set nothing up, and needs no teardown.
+func (l *Level) setUp(s stage) {
+	returned := false
+	defer func() {
+		if l.Has(s.teardown) && (returned || l.t.Failed() || l.wasHalted()) {
+			l.whileOpen(func() { l.push(step{hook: s.teardown}) })
+		}
+	}()
+	if l.Has(s.setup) {
+		l.call(s.setup)
+	}
+	returned = true
+}
+
+// call has the runner call a setup hook or the body. If that does not return,
+// neither does call.
+func (l *Level) call(h hook.Hook) {
+	if l.runner.Call((*runnable)(l), runner.Call{Hook: h}) {
+		return
+	}
+	if !l.t.Failed() {
+		l.t.SkipNow()
+	}
+	l.t.FailNow()
+}
+
+// EndBody is called when nothing is left of l but parallel subtests and teardown.
+func (l *Level) EndBody() {
+	runner.ParkIfLost()
+	l.failIfStopped()
+	if l.kind != suiteLevel && l.node.InRun() {
+		l.Errorf("the test returned before a call of Run on another goroutine did: wait for it")
+	}
+	l.noteFailure()
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.phase != running {
+		return
+	}
+	l.phase, l.step = waiting, l.step+1
+	if l.contexts.real != nil || l.suite.AbandonAfter > 0 {
+		l.push(step{}) // it runs first: it cancels the context, and starts CleanupTimeout
+	}
+}
+
+const notRun = "not run: %s"
+
+// haltIfStopping ends a level that is about to begin or to resume, if the run
+// is ending early. Only under -failfast, where something has failed already,
+// is it skipped: otherwise a skip would read as success.
+func (l *Level) haltIfStopping() {
+	if cause := l.suite.watch.Cause(); cause != "" {
+		l.halt()
+		l.Fatalf(notRun, cause)
+	}
+	if stop.Failed() {
+		l.halt()
+		l.Logf(notRun, "-failfast is set and a test has failed")
+		l.t.SkipNow()
+	}
+}
+
+// failIfStopped fails a level that was running when its suite had to stop.
+func (l *Level) failIfStopped() {
+	if cause := l.suite.watch.Cause(); cause != "" && l.halt() {
+		l.Errorf("stopped early: %s", cause)
+	}
+}
+
+// halt records that l has been told of an early stop, and reports whether that is news.
+func (l *Level) halt() (first bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	first, l.halted = !l.halted, true
+	return first
+}
+
+func (l *Level) wasHalted() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.halted
+}
+
+// noteFailure tells the watchdog, and under -failfast all suites, if l has failed.
+func (l *Level) noteFailure() {
+	if !l.node.T.Failed() {
+		return
+	}
+	held.add(l.node.T.Name())
+	if l.suite.watch.FailFast() {
+		stop.NoteFailure()
+	}
+}

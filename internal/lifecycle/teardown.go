@@ -1,0 +1,141 @@
+package lifecycle
+
+import (
+	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/runner"
+	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/unofficial"
+)
+
+// A step is one part of a level's teardown. At most one of its fields is set, and
+// the empty step only makes teardown begin.
+type step struct {
+	hook      hook.Hook
+	fn        func()     // given to Cleanup
+	goroutine *goroutine // started by Go, and to be waited for
+}
+
+// steps is a stack, with room for the few that most tests have.
+type steps struct {
+	all  []step
+	room [2]step
+}
+
+func (s *steps) push(next step) {
+	if s.all == nil {
+		s.all = s.room[:0]
+	}
+	s.all = append(s.all, next)
+}
+
+func (s *steps) pop() (top step, ok bool) {
+	last := len(s.all) - 1
+	if last < 0 {
+		*s = steps{} // t holds on to the level after it has ended
+		return step{}, false
+	}
+	top, s.all[last], s.all = s.all[last], step{}, s.all[:last]
+	return top, true
+}
+
+// push adds a step to l's teardown. l.mu must be held.
+func (l *Level) push(s step) {
+	if s.fn != nil {
+		l.t.Helper()
+	}
+	l.teardown.push(s)
+	l.t.Cleanup(l.cleanup)
+}
+
+// Cleanup registers fn with t.Cleanup, guarded like a teardown hook.
+func (l *Level) Cleanup(fn func()) {
+	runner.ExitIfAbandoned()
+	if missing := fn; missing == nil {
+		fn = func() { missing() } // panics in its turn, and is not taken for an empty step
+	}
+	if borrowed := l; !l.suite.opened && l.first != l {
+		defer borrowed.whileOpen(func() { borrowed.push(step{}) }) // cancels the borrowed context first
+		l = l.first                                                // which the watchdog sees if fn hangs
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.t.Helper()
+	l.push(step{fn: fn})
+}
+
+// nextCleanup is what a level gives to t.Cleanup. It runs the next step of teardown
+// or, if none is left, ends the level.
+func (l *Level) nextCleanup() {
+	s, ok := l.beginStep()
+	if !ok {
+		l.end()
+		return
+	}
+	defer l.endStep()
+	c := runner.Call{Hook: s.hook, Fn: s.fn, T: l.t}
+	if c.Fn != nil {
+		l.t.Helper() // too slow to call for every test
+	}
+	switch _, inline := l.runner.(runner.Inline); {
+	case s.goroutine != nil:
+		s.goroutine.wait()
+	case c.Hook == 0 && c.Fn == nil:
+	case !inline || l.canExit():
+		l.runner.Call((*runnable)(l), c)
+	default:
+		var w runner.Worker
+		defer w.Close()
+		w.Call((*runnable)(l), c)
+	}
+}
+
+// beginStep takes the next step. If there is none, the level has ended.
+func (l *Level) beginStep() (s step, ok bool) {
+	runner.ParkIfLost()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.step++
+	l.contexts.cancel()
+	l.phase = tearingDown
+	if s, ok = l.teardown.pop(); !ok {
+		l.phase = ended
+	}
+	return s, ok
+}
+
+func (l *Level) endStep() {
+	runner.ParkIfLost()
+	l.whileOpen(func() { l.step++ })
+}
+
+// canExit reports whether a cleanup may end its goroutine, as FailNow does.
+//
+// After parallel subtests it may not: package testing then runs cleanups from the
+// function that goes on to report the test, whose failure would vanish
+// (golang/go#76447). Nor may it while a plain subtest panics, since an exit would
+// swallow the panic. Only the stack tells of subtests that the user started on t
+// directly. It is read as far as the guard of an earlier cleanup that has exited,
+// because the rest was read before that cleanup was called.
+func (l *Level) canExit() bool {
+	state := l.node.State()
+	return !state.HasPaused &&
+		(!state.ExposedBelow || !stack.Current(guardName, settleName).Has(unofficial.Reporter, unofficial.Panic))
+}
+
+// end lets go of all that the level has taken. Its phase is ended, so it takes
+// nothing more.
+func (l *Level) end() {
+	l.runner.Close()
+	if l.first == l {
+		l.node.ReleaseAll()
+		if l.node.State().Exposed {
+			directory.Remove(l.node.T)
+		}
+	}
+	if l.kind == suiteLevel {
+		l.endSuite()
+	}
+	l.noteFailure()
+	dog.Remove(&l.entry)
+	l.script.End()
+}
