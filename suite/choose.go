@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/parasuite/parasuite/internal/flags"
 	"github.com/parasuite/parasuite/internal/selection"
 )
 
@@ -10,7 +12,7 @@ import (
 // were not given to t.Run, because -run or -skip would have had them refused.
 var unasked table[*testing.T, []string]
 
-// choose picks the methods to run, and reports whether there are any.
+// choose applies -run, -skip and the filters, and reports whether a method is left.
 func (r *run) choose() bool {
 	var err error
 	if r.settings, err = selection.Read(); err != nil {
@@ -20,29 +22,52 @@ func (r *run) choose() bool {
 	r.first = !second
 	r.ask(earlier) // Go numbers repeated names, refused or not, and patterns see the number
 
-	var refused []string
-	r.chosen, refused = r.settings.Choose(selection.Suite{
-		Test: r.t.Name(), Type: r.layout.Name(), Methods: r.tests, Nested: r.root.level.Nested(), Second: second,
-	})
-	if len(r.chosen) == 0 {
-		refused = r.reportNone(refused)
-	}
-	unasked.swap(r.t, refused)
-	return len(r.chosen) > 0
+	r.described = selection.Suite{Test: r.t.Name(), Type: r.layout.Name(), Methods: r.tests, Nested: r.root.level.Nested(), Second: second}
+	r.choice = r.settings.Choose(r.described)
+	return r.reportChoice()
 }
 
-// reportNone says that nothing runs, and returns the names still unasked.
-func (r *run) reportNone(refused []string) []string {
+// arrange applies the shard and the order, which depend on the options, and reports
+// whether a method is left.
+func (r *run) arrange() bool {
+	r.settings.Arrange(&r.choice, r.described, r.options.Ordered)
+	return r.reportChoice()
+}
+
+// reportChoice says what has been left out since its last call, and reports whether
+// a method is left.
+func (r *run) reportChoice() bool {
+	c, level := &r.choice, &r.root.level
+	if flags.Verbose() {
+		for _, o := range c.LeftOut {
+			level.Logf("%s leaves out %d of the %d methods of %s", o.By, o.Count, len(r.tests), r.layout.Name())
+		}
+	}
+	c.LeftOut = nil
 	if len(r.tests) == 0 {
-		r.root.level.Logf("%s has no test methods, so no hook runs", r.layout.Name())
-	} else {
-		r.root.level.Logf("no test of %s is selected, so no hook runs", r.layout.Name())
+		level.Logf("%s has no test methods, so no hook runs", r.layout.Name())
+	} else if len(c.Chosen) == 0 {
+		level.Logf("no test of %s is selected, so no hook runs", r.layout.Name())
 	}
-	if len(refused) == 0 {
-		return nil
+	if len(c.Chosen) == 0 && len(c.Refused) > 0 {
+		r.ask(c.Refused[:1]) // without it, Go does not warn that there are no tests to run
+		c.Refused = c.Refused[1:]
 	}
-	r.ask(refused[:1]) // without it, Go does not warn that there are no tests to run
-	return refused[1:]
+	unasked.swap(r.t, c.Refused)
+	return len(c.Chosen) > 0
+}
+
+// logOrder says how to replay the order of a shuffled suite that has failed. Paused
+// tests overlap in no fixed order, unless they run one at a time.
+func (r *run) logOrder() {
+	if !r.settings.Shuffled || r.options.Ordered || len(r.choice.Chosen) == 0 || !r.t.Failed() {
+		return
+	}
+	replay := fmt.Sprint("-testify.seed=", r.settings.Seed)
+	if r.root.level.Node().State().HasPaused {
+		replay += " -parallel 1"
+	}
+	r.root.level.Logf("the tests of %s were shuffled: replay their order with %s", r.layout.Name(), replay)
 }
 
 // ask gives t.Run names that it is expected to refuse.

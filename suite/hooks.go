@@ -41,7 +41,8 @@ type WithStats interface {
 	HandleStats(suiteName string, stats *SuiteInformation)
 }
 
-type withOptions interface{ SuiteOptions() Options }
+// WithOptions is a suite with a hook that runs first of all, and returns its [Options].
+type WithOptions interface{ SuiteOptions() Options }
 
 // allHooks is what a suite's methods are checked against.
 type allHooks interface {
@@ -54,7 +55,7 @@ type allHooks interface {
 	SetupSubTest
 	TearDownSubTest
 	WithStats
-	withOptions
+	WithOptions
 }
 
 func (s *scope) Call(h hook.Hook) {
@@ -62,7 +63,7 @@ func (s *scope) Call(h hook.Hook) {
 	case hook.Body:
 		s.body.Call(s.run.layout.Part(s.instance, s.part))
 	case hook.SuiteOptions:
-		s.run.options = s.instance.(withOptions).SuiteOptions()
+		s.run.options = s.instance.(WithOptions).SuiteOptions()
 	case hook.SetupSuite:
 		s.instance.(SetupAllSuite).SetupSuite()
 	case hook.TearDownSuite:

@@ -61,14 +61,15 @@ var pauses = [][]scenario.Step{nil, {{Op: scenario.Parallel}}, {{Op: scenario.Ra
 
 var modes = []scenario.Mode{scenario.Plain, scenario.Verbose, scenario.JSON}
 
-// variants returns a suite with the fault for each way to pause, and again with
-// only teardown hooks.
+// variants returns a suite with the fault for each way to pause, again with only
+// teardown hooks, and again in testify's order.
 func variants(f fault) (scenarios []scenario.Scenario) {
 	for _, pause := range pauses {
 		s := build(pause, f)
-		other := s
+		other, first := s, s
+		first.TearDownFirst, first.Ordered, first.Contexts = true, len(scenarios)%2 == 0, true
 		other.Hooks, other.Contexts = scenario.TeardownHooks, true
-		scenarios = append(scenarios, s, other)
+		scenarios = append(scenarios, s, other, first)
 	}
 	return scenarios
 }
@@ -147,7 +148,9 @@ func TestEveryPairOfFaults(t *testing.T) {
 		for i, first := range faults {
 			for j, second := range faults[i:] {
 				if mine(i + j) {
-					scenarios = append(scenarios, build(pause, first, second))
+					s := build(pause, first, second)
+					s.TearDownFirst = (i+j/20+n)%3 == 0 // so each pair has it with one of the pauses
+					scenarios = append(scenarios, s)
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"errors"
 	"fmt"
 	"sort"
 	"time"
@@ -53,6 +54,21 @@ type Options struct {
 	// package testing/synctest, where time is fake. Such a test has no subtests.
 	// It needs Go 1.25, and a go line of 1.23 or later.
 	Synctest bool
+
+	// TearDownFirst gives teardown testify's order. The teardown hooks of a test,
+	// subtest or suite, and then HandleStats, run straight after its body: before
+	// its cleanups, with its context live, and free to start subtests. AfterTest and
+	// TearDownTest run however SetupTest or BeforeTest ends, even by a skip. So a
+	// suite without parallel tests has run TearDownSuite when Run returns.
+	//
+	// If subtests have paused, the hooks wait for them. They then run before the
+	// cleanups, with the context cancelled.
+	TearDownFirst bool
+
+	// Ordered says that the methods depend on each other. They run one by one in
+	// name order, whatever -shuffle says, and all in one shard. Parallel does nothing
+	// on a method. It is a mistake to set Options.Parallel as well.
+	Ordered bool
 }
 
 // check returns the mistakes in o. The suite's tests are given in name order.
@@ -61,6 +77,9 @@ func (o Options) check(suite string, tests []string) (errs []error) {
 		if i := sort.SearchStrings(tests, name); i == len(tests) || tests[i] != name {
 			errs = append(errs, fmt.Errorf("Options.Serial names %q, which is not a test method of %s", name, suite))
 		}
+	}
+	if o.Ordered && o.Parallel {
+		errs = append(errs, errors.New("Options.Ordered runs the methods one by one, and Options.Parallel at once: set only one"))
 	}
 	if o.Timeout < 0 {
 		errs = append(errs, fmt.Errorf("Options.Timeout is %v: give a positive duration, or zero for none", o.Timeout))

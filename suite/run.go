@@ -30,9 +30,9 @@ func (*Basic) shares(*struct{}) {} //nolint:unused // likewise
 // and HandleStats. Every test and subtest starts as a shallow copy of the value
 // as it was passed.
 //
-// Run returns before parallel tests resume and before TearDownSuite. Whatever
-// must outlast the suite belongs in t.Cleanup, registered before Run, and not
-// in a defer.
+// Run returns before parallel tests resume and, without Options.TearDownFirst, before
+// TearDownSuite. Whatever must outlast the suite belongs in t.Cleanup, registered
+// before Run, and not in a defer.
 func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	// This body is compiled in the user's package. If it mentioned T, the
 	// compiler would write all the assertions once more there, for T's shape.
@@ -45,9 +45,9 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 		return
 	}
 	level := &r.root.level
-	defer level.EndBody()
+	defer r.endBody()
 	level.SetUp(r.layout.Name())
-	for _, i := range r.chosen {
+	for _, i := range r.choice.Chosen {
 		level.Run(r.tests[i], r.test(i))
 	}
 }
@@ -63,9 +63,10 @@ type run struct {
 	options  Options
 	stats    *recorder // nil without HandleStats
 
-	settings selection.Settings
-	chosen   []int // indexes into tests
-	first    bool  // it is the first run on t
+	settings  selection.Settings
+	described selection.Suite
+	choice    selection.Choice
+	first     bool // it is the first run on t
 }
 
 // inUse has the values whose run has not been torn down.
@@ -75,7 +76,7 @@ var inUse table[any, struct{}]
 // and the first of the values that were passed to Run.
 func (r *run) prepare(none, value any, values int) bool {
 	r.suiteType = typeOf(none, r.global)
-	return r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure()
+	return r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure() && r.arrange()
 }
 
 // open reports whether the call of Run and the suite's type are in order.
@@ -130,6 +131,15 @@ func (r *run) test(i int) *lifecycle.Level {
 	return s.level.Test(s, r.tests[i])
 }
 
+// endBody is called when Run returns. If TearDownSuite has run by then, the value may
+// be passed to Run again, as in testify.
+func (r *run) endBody() {
+	r.root.level.EndBody()
+	if r.options.TearDownFirst && !r.root.level.HasPausedSubtests() {
+		inUse.delete(r.root.instance)
+	}
+}
+
 // end is called when the suite has been torn down.
 func (r *run) end() {
 	if r.root.instance != nil {
@@ -138,7 +148,5 @@ func (r *run) end() {
 	if r.first {
 		unasked.delete(r.t)
 	}
-	if r.settings.Shuffled && len(r.chosen) > 0 && r.t.Failed() {
-		r.root.level.Logf("the tests of %s were shuffled: replay their order with -testify.seed=%d", r.layout.Name(), r.settings.Seed)
-	}
+	r.logOrder()
 }

@@ -94,6 +94,7 @@ func oneSuite(t *rapid.T, faults []scenario.Op) scenario.Scenario {
 		Serial: pick(t, nil, []string{"TestB"}, []string{"TestA", "TestC"}),
 		Tests:  map[string]scenario.Level{},
 	}
+	s.TearDownFirst, s.Ordered = maybe(t), !s.Parallel && pick(t, false, false, true)
 	// Limits promise nothing beside T().Parallel, so a suite has one or the other.
 	g := generator{t, pick(t, scenario.Acquire, scenario.Acquire, scenario.RawParallel), faults}
 	s.Suite = g.level(0, "SetupSuite", "TearDownSuite", "HandleStats")

@@ -23,7 +23,7 @@ func (l *Level) Acquire(limits []*limit.Limit) {
 	}
 	for _, next := range plan {
 		switch {
-		case l.currentPhase() >= tearingDown:
+		case l.currentPhase() >= finishing:
 			l.Fatalf("Acquire: limit %q was not taken, because teardown has begun: acquire it in the setup hook", next.Name)
 		case l.node.State().HasPaused || directory.HasPausedBelow(l.node.T):
 			l.Fatalf("Acquire: taking limit %q after a parallel subtest has started could deadlock: "+

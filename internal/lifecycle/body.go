@@ -17,6 +17,8 @@ var stages = [...][]stage{
 	subtestLevel: {{hook.SetupSubTest, hook.TearDownSubTest}},
 }
 
+var setupAlone = []stage{{setup: hook.SetupTest}, {setup: hook.BeforeTest}}
+
 // Run runs child as a subtest of l's t, and returns what t.Run does.
 //
 // The calls that lead to t.Run and t.Cleanup are kept few, here and in package
@@ -91,7 +93,13 @@ type runnable Level
 func (r *runnable) Run() {
 	l := (*Level)(r)
 	defer l.EndBody()
-	for _, s := range stages[l.kind] {
+	plan := stages[l.kind]
+	if l.kind == testLevel && l.suite.TearDownFirst {
+		l.register(hook.TearDownTest) // testify calls these two however setup ends
+		l.register(hook.AfterTest)
+		plan = setupAlone
+	}
+	for _, s := range plan {
 		l.setUp(s)
 	}
 	l.call(hook.Body)
@@ -102,14 +110,21 @@ func (r *runnable) Run() {
 func (l *Level) setUp(s stage) {
 	returned := false
 	defer func() {
-		if l.Has(s.teardown) && (returned || l.t.Failed() || l.wasHalted()) {
-			l.whileOpen(func() { l.push(step{hook: s.teardown}) })
+		if returned || l.t.Failed() || l.wasHalted() {
+			l.register(s.teardown)
 		}
 	}()
 	if l.Has(s.setup) {
 		l.call(s.setup)
 	}
 	returned = true
+}
+
+// register adds a hook to l's teardown, if the suite has it.
+func (l *Level) register(teardown hook.Hook) {
+	if l.Has(teardown) {
+		l.whileOpen(func() { l.push(step{hook: teardown}) })
+	}
 }
 
 // call has the runner call a setup hook or the body. If that does not return,
@@ -132,10 +147,18 @@ func (l *Level) EndBody() {
 		l.Errorf("the test returned before a call of Run on another goroutine did: wait for it")
 	}
 	l.noteFailure()
+	defer l.awaitTeardown()
+	if l.suite.TearDownFirst {
+		l.callHooksFirst()
+	}
+}
 
+// awaitTeardown leaves l to package testing, which waits for any paused subtests and
+// then runs the cleanups.
+func (l *Level) awaitTeardown() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.phase != running {
+	if l.phase > finishing {
 		return
 	}
 	l.phase, l.step = waiting, l.step+1

@@ -37,6 +37,9 @@
 // ends. Nor does Go say when the cleanups begin. A level that must know, to cancel its
 // context in time, pushes an empty step when its body ends.
 //
+// Under TearDownFirst a level has one more phase, finishing, between running and
+// waiting. There it takes its hooks out of the stack, and calls them at once.
+//
 // # Faults
 //
 // All the user's code is called by one guard, which turns a panic or Goexit into a

@@ -73,6 +73,7 @@ type phase uint8
 const (
 	unstarted phase = iota
 	running
+	finishing // only under TearDownFirst
 	waiting
 	tearingDown
 	ended

@@ -20,6 +20,8 @@ type Options struct {
 	HandleInterrupt bool
 	AbandonAfter    time.Duration
 	Synctest        bool
+	TearDownFirst   bool
+	Ordered         bool
 }
 
 // DefaultCleanupTimeout is what a CleanupTimeout of zero stands for.

@@ -17,7 +17,7 @@ func (l *Level) Parallel() {
 	case l.currentPhase() >= tearingDown:
 	case l.inSubtest():
 		l.refuse("Parallel")
-	case !l.mayPause():
+	case l.currentPhase() == finishing, !l.mayPause():
 	case above != nil:
 		if above.TellOnce() {
 			l.Logf("limit %q is held by %s, so its subtests run one by one: to overlap them, acquire it in each, or in SetupSubTest",

@@ -23,15 +23,17 @@ type suite struct {
 	opened       bool   // it is not borrowed
 	bornInBubble bool   // its T is that of a synctest bubble
 	endSpan      func() // nil until it is set up
+	pausedBefore int    // the subtests of its T that had paused when it began
 }
 
+// isSerial reports whether a method must not pause.
 func (s *suite) isSerial(method string) bool {
 	for _, name := range s.Serial {
 		if name == method {
 			return true
 		}
 	}
-	return false
+	return s.Ordered
 }
 
 // cutoff returns when a wait in teardown must end for go test's -timeout. It is
@@ -104,6 +106,9 @@ func (l *Level) SetUp(name string) {
 	s, first := l.suite, l.first
 	if first.kind != suiteLevel && first.currentPhase() == waiting {
 		l.refuse("suite.Run")
+	}
+	if s.TearDownFirst {
+		s.pausedBefore = unofficial.TestOf(l.t).PausedSubtests()
 	}
 	l.startWatching()
 	s.endSpan = l.startSpan(profile.Span{Phase: "suite", Name: name, Parallel: s.Parallel, Serial: s.Serial})

@@ -38,6 +38,14 @@ func (s *steps) pop() (top step, ok bool) {
 	return top, true
 }
 
+// takeHook empties the topmost step that is a hook, and returns that hook, or zero.
+func (s *steps) takeHook() (h hook.Hook) {
+	for i := len(s.all) - 1; i >= 0 && h == 0; i-- {
+		h, s.all[i].hook = s.all[i].hook, 0
+	}
+	return h
+}
+
 // push adds a step to l's teardown. l.mu must be held.
 func (l *Level) push(s step) {
 	if s.fn != nil {
@@ -61,6 +69,35 @@ func (l *Level) Cleanup(fn func()) {
 	defer l.mu.Unlock()
 	l.t.Helper()
 	l.push(step{fn: fn})
+}
+
+// callHooksFirst calls l's teardown hooks ahead of their turn. Once a subtest has
+// paused, the hooks must wait for it, and only move to the top of the stack.
+func (l *Level) callHooksFirst() {
+	runner.ParkIfLost()
+	var h hook.Hook
+	l.whileOpen(func() { h = l.teardown.takeHook() })
+	if h == 0 {
+		return
+	}
+	if l.HasPausedSubtests() {
+		l.callHooksFirst()
+		l.register(h)
+		return
+	}
+	l.whileOpen(func() { l.phase, l.step = finishing, l.step+1 })
+	defer l.callHooksFirst() // even if this hook exits the goroutine
+	l.call(h)
+}
+
+// HasPausedSubtests reports whether a subtest of l has paused, even a plain one. It
+// is for levels under TearDownFirst, and for their own goroutine.
+func (l *Level) HasPausedSubtests() bool {
+	paused := unofficial.TestOf(l.t).PausedSubtests()
+	if l.kind == suiteLevel {
+		paused -= l.suite.pausedBefore
+	}
+	return paused > 0
 }
 
 // nextCleanup is what a level gives to t.Cleanup. It runs the next step of teardown

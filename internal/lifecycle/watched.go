@@ -30,7 +30,7 @@ func (w *watched) Snapshot() watchdog.Snapshot {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	phase := l.phaseLocked()
-	s.InBody, s.InTeardown, s.Ended = phase == running, phase == tearingDown, phase == ended
+	s.InBody, s.InTeardown, s.Ended = phase == running, phase == finishing || phase == tearingDown, phase == ended
 	s.T, s.Runner, s.Step, s.Waiting, s.Ran = l.t, l.runner.State(), l.step, l.waits > 0, l.timeRun()
 	s.Frozen = s.Runner.InBubble && (s.InTeardown || !l.contexts.fakeCancelled)
 	return s

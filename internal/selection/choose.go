@@ -1,6 +1,10 @@
 package selection
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/parasuite/parasuite/internal/flags"
+)
 
 // A Suite describes one call of Run.
 type Suite struct {
@@ -11,52 +15,73 @@ type Suite struct {
 	Second  bool     // it is not the first on its test, so Go may number its methods' names
 }
 
-// Choose returns the indexes of the methods to give to t.Run, in order. It
-// also returns the names of those that only -run or -skip leave out, which
-// t.Run would refuse.
-func (s Settings) Choose(suite Suite) (chosen []int, refused []string) {
+// A Choice is the methods of a suite that are to run.
+type Choice struct {
+	Chosen  []int    // indexes into Suite.Methods, in the order in which to give them to t.Run
+	Refused []string // those that only -run or -skip leave out, which t.Run would refuse
+	LeftOut []Omission
+}
+
+// An Omission is the methods that a filter or a shard has left out.
+type Omission struct {
+	By    string // the flag or variable
+	Count int
+}
+
+// Choose applies -run, -skip and the filters.
+func (s Settings) Choose(suite Suite) Choice {
 	selects := everything
 	if !suite.Second {
 		selects = predict(s.run, s.skip, suite.Test)
 	}
-	chosen = make([]int, 0, len(suite.Methods))
+	c := Choice{Chosen: make([]int, 0, len(suite.Methods))}
 	for i, name := range suite.Methods {
-		switch {
-		case !suite.Nested && s.filtersOut(name):
-		case selects(name):
-			chosen = append(chosen, i)
-		default:
-			refused = append(refused, name)
+		if selects(name) {
+			c.Chosen = append(c.Chosen, i)
+		} else if suite.Nested || s.keeps(name) && !s.drops(name) {
+			c.Refused = append(c.Refused, name)
 		}
 	}
-	return s.arrange(chosen, suite), refused
-}
-
-func (s Settings) filtersOut(name string) bool {
-	return s.keep != nil && !s.keep.MatchString(name) || s.drop != nil && s.drop.MatchString(name)
-}
-
-func (s Settings) arrange(chosen []int, suite Suite) []int {
-	if s.shard.count > 0 && !suite.Nested && len(chosen) > 0 {
-		chosen = s.shard.share(chosen, s.firstShare(chosen[0], suite))
+	if !suite.Nested {
+		c.keep(keepSource, func(i int) bool { return s.keeps(suite.Methods[i]) })
+		c.keep(dropSource, func(i int) bool { return !s.drops(suite.Methods[i]) })
 	}
-	if s.Shuffled {
-		shuffle(chosen, suite.Methods, s.Seed)
-	}
-	return chosen
+	return c
 }
 
-// firstShare returns the share of the first chosen method. It differs from
-// suite to suite, so that small ones spread out. And it is the same as without
-// -run, so that a job which reruns one of its failures does not pass it over.
-func (s Settings) firstShare(first int, suite Suite) uint64 {
-	entry, _, _ := strings.Cut(suite.Test, "/") // the rest may differ between jobs
-	share := hash(entry+"/"+suite.Type) % s.shard.count
-	unskipped := predict("", s.skip, suite.Test)
-	for _, name := range suite.Methods[:first] {
-		if !s.filtersOut(name) && unskipped(name) {
-			share++
+func (s Settings) keeps(name string) bool { return s.keep == nil || s.keep.MatchString(name) }
+func (s Settings) drops(name string) bool { return s.drop != nil && s.drop.MatchString(name) }
+
+// keep leaves out the chosen methods that a source does not want.
+func (c *Choice) keep(source flags.Source, wanted func(i int) bool) {
+	kept := c.Chosen[:0]
+	for _, i := range c.Chosen {
+		if wanted(i) {
+			kept = append(kept, i)
 		}
 	}
-	return share
+	if n := len(c.Chosen) - len(kept); n > 0 {
+		c.LeftOut = append(c.LeftOut, Omission{source.String(), n})
+	}
+	c.Chosen = kept
+}
+
+// Arrange applies the shard and the order. The methods of an ordered suite stay
+// together, and in name order.
+func (s Settings) Arrange(c *Choice, suite Suite, ordered bool) {
+	if s.shard.count > 0 && !suite.Nested {
+		// The first share differs from suite to suite, so that small ones spread out.
+		// The rest of the test's name may differ between jobs.
+		entry, _, _ := strings.Cut(suite.Test, "/")
+		first := hash(entry+"/"+suite.Type) % s.shard.count
+		c.keep(shardSource, func(i int) bool {
+			if ordered {
+				i = 0
+			}
+			return s.shard.has(first + uint64(i))
+		})
+	}
+	if s.Shuffled && !ordered {
+		shuffle(c.Chosen, suite.Methods, s.Seed)
+	}
 }

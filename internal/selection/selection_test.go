@@ -18,47 +18,55 @@ func methods(n int) []string {
 	return names
 }
 
+func chosen(s Settings, suite Suite, ordered bool) []int {
+	c := s.Choose(suite)
+	s.Arrange(&c, suite, ordered)
+	return c.Chosen
+}
+
 func TestSharesAreDisjointCompleteAndEven(t *testing.T) {
 	for count := uint64(1); count <= 9; count++ {
 		for n := 0; n <= 30; n++ {
 			suite := Suite{Test: "TestX", Type: "X", Methods: methods(n)}
-			settings := Settings{drop: regexp.MustCompile("3$"), skip: "/5$"}
-			whole, _ := settings.Choose(suite)
 			var all []int
 			for index := uint64(1); index <= count; index++ {
-				settings.shard, settings.Shuffled, settings.Seed = shard{index, count}, true, int64(index)
-				share, _ := settings.Choose(suite)
-				require.InDelta(t, float64(len(whole))/float64(count), len(share), 0.99)
+				share := chosen(Settings{shard: shard{index, count}, Shuffled: true, Seed: int64(index)}, suite, false)
+				require.InDelta(t, float64(n)/float64(count), len(share), 0.99)
 				all = append(all, share...)
 			}
-			require.ElementsMatch(t, whole, all)
+			require.ElementsMatch(t, chosen(Settings{}, suite, false), all)
 		}
 	}
 }
 
-func TestRerunOfOneMethodStaysInItsShare(t *testing.T) {
+func TestNoFilterChangesAShare(t *testing.T) {
 	suite := Suite{Test: "TestX", Methods: methods(20)}
-	for index := uint64(1); index <= 3; index++ {
-		settings := Settings{drop: regexp.MustCompile("3$"), skip: "/5$", shard: shard{index, 3}}
-		share, _ := settings.Choose(suite)
-		require.NotEmpty(t, share)
-		for _, i := range share {
-			settings.run = "^TestX$/^" + suite.Methods[i] + "$"
-			rerun, _ := settings.Choose(suite)
-			assert.Equal(t, []int{i}, rerun)
-
-			settings.run += "/^#00$"
-			rerun, _ = settings.Choose(suite)
-			assert.Equal(t, share, rerun)
+	for _, filter := range []Settings{{run: "X/[1367]$"}, {run: "X/007"}, {skip: "/[25]$"}, {keep: regexp.MustCompile("1")}, {drop: regexp.MustCompile("[03]$")}} {
+		selected := chosen(filter, suite, false)
+		var all []int
+		for index := uint64(1); index <= 3; index++ {
+			filter.shard = shard{index, 3}
+			share := chosen(filter, suite, false)
+			assert.Subset(t, chosen(Settings{shard: filter.shard}, suite, false), share)
+			all = append(all, share...)
 		}
+		assert.ElementsMatch(t, selected, all)
 	}
+}
+
+func TestOrderedSuiteStaysTogetherAndInOrder(t *testing.T) {
+	var shares [][]int
+	for index := uint64(1); index <= 3; index++ {
+		shares = append(shares, chosen(Settings{shard: shard{index, 3}, Shuffled: true, Seed: 1}, Suite{Methods: methods(5)}, true))
+	}
+	assert.ElementsMatch(t, [][]int{{0, 1, 2, 3, 4}, {}, {}}, shares)
 }
 
 func TestSmallSuitesSpreadOverShards(t *testing.T) {
 	for index := uint64(1); index <= 4; index++ {
 		total := 0
 		for i := 0; i < 400; i++ {
-			share, _ := Settings{shard: shard{index, 4}}.Choose(Suite{Test: fmt.Sprint("Test", i), Methods: methods(1)})
+			share := chosen(Settings{shard: shard{index, 4}}, Suite{Test: fmt.Sprint("Test", i), Methods: methods(1)}, false)
 			total += len(share)
 		}
 		assert.InDelta(t, 100, total, 30)
@@ -68,8 +76,7 @@ func TestSmallSuitesSpreadOverShards(t *testing.T) {
 func TestShuffleReachesEveryOrder(t *testing.T) {
 	orders := map[string]bool{}
 	for seed := int64(0); seed < 200; seed++ {
-		chosen, _ := Settings{Shuffled: true, Seed: seed}.Choose(Suite{Methods: methods(4)})
-		orders[fmt.Sprint(chosen)] = true
+		orders[fmt.Sprint(chosen(Settings{Shuffled: true, Seed: seed}, Suite{Methods: methods(4)}, false))] = true
 	}
 	assert.Len(t, orders, 24)
 }
@@ -86,9 +93,9 @@ func TestMethodsThatGoWouldRefuseAreLeftOut(t *testing.T) {
 		{"X/#01", "", []int{0, 1, 2}},
 		{"^$", "", []int{0, 1, 2}}, // as under -fuzz
 	} {
-		chosen, refused := Settings{run: test.run, skip: test.skip}.Choose(Suite{Test: "TestX", Methods: methods(3)})
-		assert.Equal(t, test.chosen, chosen, "%+v", test)
-		assert.Len(t, refused, 3-len(chosen), "%+v", test)
+		c := Settings{run: test.run, skip: test.skip}.Choose(Suite{Test: "TestX", Methods: methods(3)})
+		assert.Equal(t, test.chosen, c.Chosen, "%+v", test)
+		assert.Len(t, c.Refused, 3-len(c.Chosen), "%+v", test)
 	}
 }
 

@@ -21,14 +21,7 @@ func parseShard(value string) (shard, error) {
 	return shard{index, count}, nil
 }
 
-// share deals out chosen like cards, beginning with share first, and returns
-// this shard's hand.
-func (s shard) share(chosen []int, first uint64) []int {
-	var hand []int
-	for n, i := range chosen {
-		if (first+uint64(n))%s.count == s.index-1 {
-			hand = append(hand, i)
-		}
-	}
-	return hand
-}
+// has reports whether the method at a place belongs to this share. Methods are dealt
+// out like cards, whether or not they are selected, so no filter moves one to
+// another share.
+func (s shard) has(place uint64) bool { return place%s.count == s.index-1 }

@@ -105,11 +105,11 @@ func (b Batch) parse(t require.TestingT, output string) child.Reports {
 }
 
 func (b Batch) predict() *oracle {
-	all, selected := &oracle{events: map[string][]Event{}, reports: child.Reports{}}, b.selected()
+	all := &oracle{events: map[string][]Event{}, reports: child.Reports{}}
 	verdict := "PASS"
 	for i, s := range b.Scenarios {
 		name := fmt.Sprint(entry, "/", i)
-		(&oracle{s, all.events, all.reports}).runSuite(name, selected, b.Shuffle)
+		(&oracle{s, all.events, all.reports}).runSuite(name, b)
 		if all.reports[name].Verdict == "FAIL" {
 			verdict = "FAIL"
 		}
@@ -118,15 +118,27 @@ func (b Batch) predict() *oracle {
 	return all
 }
 
-func (b Batch) selected() (methods []string) {
+// selected returns the methods that run, and how the lines begin that tell of the rest.
+func (b Batch) selected() (methods, leftOut []string) {
 	matches := func(pattern, name string) bool { return regexp.MustCompile(pattern).MatchString(name) }
+	counts := map[string]int{}
 	for _, name := range Methods {
-		dropped := b.Skip != "" && matches(b.Skip, name) || b.Drop != "" && matches(b.Drop, name)
-		if matches(b.Run, name) && matches(b.Keep, name) && !dropped {
+		switch {
+		case !matches(b.Run, name), b.Skip != "" && matches(b.Skip, name):
+		case !matches(b.Keep, name):
+			counts["TESTIFY_M"]++
+		case b.Drop != "" && matches(b.Drop, name):
+			counts["-testify.x"]++
+		default:
 			methods = append(methods, name)
 		}
 	}
-	return methods
+	for _, filter := range []string{"TESTIFY_M", "-testify.x"} {
+		if counts[filter] > 0 && b.Mode != Plain {
+			leftOut = append(leftOut, fmt.Sprintf("%s leaves out %d of the %d methods of ", filter, counts[filter], len(Methods)))
+		}
+	}
+	return methods, leftOut
 }
 
 func (m *oracle) status() string {

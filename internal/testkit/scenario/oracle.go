@@ -27,10 +27,12 @@ type test struct {
 	todo      []func() // what is left of setup and the body, or of one cleanup
 	cleanups  []func() // each fills todo
 	owed      string   // the teardown hook of the setup hook that is running
+	first     []func() // under TearDownFirst, the hooks, which come before the cleanups
 	subtests  []*test
 	messages  []string
 	held      []int
 	below     int
+	finishing bool // it is in teardown, or in a hook that comes first
 	unwinding bool
 	toldHeld  bool
 
@@ -45,19 +47,27 @@ const (
 	atParallel = "‹s.Parallel()›: "
 )
 
-func (m *oracle) runSuite(name string, selected []string, shuffled bool) {
+func (m *oracle) runSuite(name string, b Batch) {
 	s := &test{oracle: m, name: name, steps: m.Suite}
+	selected, leftOut := b.selected()
+	for _, message := range leftOut {
+		s.log(atRun + message + suiteTypes[m.Hooks])
+	}
 	switch {
 	case len(selected) == 0:
 		s.log(atRun + "no test of " + suiteTypes[m.Hooks] + " is selected, so no hook runs")
 	default:
-		s.cleanups = append(s.cleanups, func() { s.hook("HandleStats", s.stats()) })
+		s.register(func() { s.hook("HandleStats", s.stats()) })
 		s.stage("SetupSuite", "TearDownSuite")
 		s.then(func() { s.runMethods(selected) })
 		s.advance()
 	}
-	if s.failed && shuffled {
-		s.log(atRun + "the tests of " + suiteTypes[m.Hooks] + " were shuffled: replay their order with -testify.seed=1")
+	if s.failed && b.Shuffle && !m.Ordered {
+		replay := "-testify.seed=1"
+		if s.hasPaused() {
+			replay += " -parallel 1"
+		}
+		s.log(atRun + "the tests of " + suiteTypes[m.Hooks] + " were shuffled: replay their order with " + replay)
 	}
 	s.report()
 }
@@ -70,12 +80,19 @@ func (t *test) runMethods(selected []string) {
 	}
 	for _, name := range selected {
 		m := t.child(name, t.Tests[name])
-		m.serial = strings.Contains(strings.Join(t.Serial, " "), name)
+		m.serial = t.Ordered || strings.Contains(strings.Join(t.Serial, " "), name)
 		if t.Parallel {
 			m.then(m.pauseIfAllowed)
 		}
-		m.stage("SetupTest", "TearDownTest")
-		m.stage("BeforeTest", "AfterTest")
+		if t.TearDownFirst {
+			m.stage("", "TearDownTest")
+			m.stage("", "AfterTest")
+			m.stage("SetupTest", "")
+			m.stage("BeforeTest", "")
+		} else {
+			m.stage("SetupTest", "TearDownTest")
+			m.stage("BeforeTest", "AfterTest")
+		}
 		m.start()
 	}
 }
@@ -104,15 +121,42 @@ func (t *test) then(fn func()) { t.todo = append(t.todo, fn) }
 
 func (t *test) stage(setup, teardown string) {
 	t.then(func() { t.owed = teardown })
-	t.hook(setup, "")
+	if setup != "" {
+		t.hook(setup, "")
+	}
 	t.then(t.settleDebt)
 }
 
 func (t *test) settleDebt() {
 	if teardown := t.owed; teardown != "" {
-		t.cleanups = append(t.cleanups, func() { t.hook(teardown, "") })
+		t.register(func() { t.hook(teardown, "") })
 	}
 	t.owed = ""
+}
+
+func (t *test) register(hook func()) {
+	if t.TearDownFirst {
+		t.first = append(t.first, hook)
+	} else {
+		t.cleanups = append(t.cleanups, hook)
+	}
+}
+
+func (t *test) hasPaused() bool {
+	for _, sub := range t.subtests {
+		if sub.parallel {
+			return true
+		}
+	}
+	return false
+}
+
+// runTop runs the last of a list of hooks or cleanups, and takes it off the list.
+func (t *test) runTop(list *[]func()) {
+	last := (*list)[len(*list)-1]
+	*list = (*list)[:len(*list)-1]
+	last()
+	t.drain()
 }
 
 func (t *test) hook(name, detail string) {
@@ -142,6 +186,10 @@ func (t *test) advance() {
 	if t.drain(); t.paused {
 		return
 	}
+	for t.finishing = true; len(t.first) > 0 && !t.hasPaused(); {
+		t.runTop(&t.first)
+	}
+	t.cleanups = append(t.cleanups, t.first...)
 	for _, sub := range t.subtests {
 		if sub.paused {
 			sub.advance()
@@ -149,10 +197,7 @@ func (t *test) advance() {
 	}
 	t.unwinding, t.cancelled = true, true
 	for len(t.cleanups) > 0 {
-		last := t.cleanups[len(t.cleanups)-1]
-		t.cleanups = t.cleanups[:len(t.cleanups)-1]
-		last()
-		t.drain()
+		t.runTop(&t.cleanups)
 	}
 	t.report()
 }

@@ -35,6 +35,8 @@ type Scenario struct {
 	Parallel      bool             `json:",omitempty"`
 	Serial        []string         `json:",omitempty"`
 	Inherit       bool             `json:",omitempty"`
+	TearDownFirst bool             `json:",omitempty"`
+	Ordered       bool             `json:",omitempty"`
 	Timeout       bool             `json:",omitempty"` // one that is never reached
 	Abandon       bool             `json:",omitempty"` // an AbandonAfter that is never reached
 	Hangs         bool             `json:",omitempty"` // a step may hang, so AbandonAfter is short

@@ -55,9 +55,10 @@ func (t *test) goroutine(at string, fault []Step) {
 
 func (t *test) hang(at string) {
 	cause := "a goroutine started by Go has ended the test"
-	if t.unwinding {
+	if t.finishing {
 		cause = "this step of its teardown has used up Options.CleanupTimeout"
-	} else if !t.isCancelled() {
+	}
+	if !t.isCancelled() {
 		t.fault(at, Fatal)
 		t.cancelled = true
 	}
@@ -66,7 +67,7 @@ func (t *test) hang(at string) {
 }
 
 func (t *test) mayPause() bool {
-	return !t.unwinding && !t.serial && !t.parallel && len(t.parent.allHeld()) == 0
+	return !t.finishing && !t.serial && !t.parallel && len(t.parent.allHeld()) == 0
 }
 
 func (t *test) pauseIfAllowed() {
@@ -76,7 +77,7 @@ func (t *test) pauseIfAllowed() {
 }
 
 func (t *test) callParallel() {
-	if holder := t.parent.holder(); holder != nil && !holder.toldHeld && !t.unwinding && !t.serial && !t.parallel {
+	if holder := t.parent.holder(); holder != nil && !holder.toldHeld && !t.finishing && !t.serial && !t.parallel {
 		holder.toldHeld = true
 		t.log(fmt.Sprintf(atParallel+`limit "%d" is held by %s, so its subtests run one by one: `+
 			"to overlap them, acquire it in each, or in SetupSubTest", holder.held[0], holder.name))
@@ -148,7 +149,7 @@ func (t *test) plan(limits []int) (wanted []int, problem string) {
 }
 
 func (t *test) obstacle(limit int) string {
-	if t.unwinding {
+	if t.finishing {
 		return fmt.Sprintf(`limit "%d" was not taken, because teardown has begun: acquire it in the setup hook`, limit)
 	}
 	for _, sub := range t.subtests {

@@ -18,7 +18,7 @@ type (
 
 func (s *base) SuiteOptions() suite.Options {
 	o := suite.Options{Parallel: s.scenario.Parallel, Serial: s.scenario.Serial, Inherit: s.scenario.Inherit}
-	o.HandleInterrupt = s.scenario.Interrupt
+	o.HandleInterrupt, o.TearDownFirst, o.Ordered = s.scenario.Interrupt, s.scenario.TearDownFirst, s.scenario.Ordered
 	if s.scenario.Timeout {
 		o.Timeout = time.Hour
 	}
