@@ -38,6 +38,7 @@ type checker struct {
 	standard types.Importer            // nil unless there is [ExportData]
 	matched  map[string]bool           // to be checked in full
 	kept     map[string]*model.Package // to be checked in full, and remembered
+	bases    map[string]*model.Package // likewise, for [Workspace.Graph] alone
 	done     map[string]*types.Package
 	shared   map[string]bool    // by path: the syntax of these is in sources
 	sources  map[string]*source // by file name
@@ -65,6 +66,7 @@ func newChecker(fset *token.FileSet, roots []*packages.Package) *checker {
 	for path, pkg := range aroundSuites(roots) {
 		c.shared[path], c.kept[pkg.ID] = true, nil
 	}
+	c.bases = mayHaveBases(roots)
 	return c
 }
 
@@ -103,7 +105,7 @@ func dependents(roots []*packages.Package, match func(*packages.Package) bool) m
 // withOverlay returns a checker that has forgotten whatever contents affects.
 func (c *checker) withOverlay(roots []*packages.Package, contents map[string][]byte) *checker {
 	next := *c
-	next.kept, next.done, next.sources, next.problems = nil, maps.Clone(c.done), maps.Clone(c.sources), nil
+	next.kept, next.bases, next.done, next.sources, next.problems = nil, nil, maps.Clone(c.done), maps.Clone(c.sources), nil
 	stale := dependents(roots, func(pkg *packages.Package) bool {
 		return slices.ContainsFunc(goFiles(pkg), func(name string) bool { return contents[name] != nil })
 	})
@@ -141,8 +143,9 @@ func (c *checker) importStandard(path string) *types.Package {
 
 func (c *checker) checkFiles(pkg *packages.Package) *types.Package {
 	_, keep := c.kept[pkg.ID]
+	_, isBase := c.bases[pkg.ID]
 	cfg := types.Config{
-		GoVersion: goVersion(pkg), Sizes: c.sizes, IgnoreFuncBodies: !keep && !c.matched[pkg.ID],
+		GoVersion: goVersion(pkg), Sizes: c.sizes, IgnoreFuncBodies: !keep && !isBase && !c.matched[pkg.ID],
 		Importer: importer{c, pkg}, Error: c.report, FakeImportC: isStandard(pkg),
 	}
 	out := &model.Package{}
@@ -151,6 +154,8 @@ func (c *checker) checkFiles(pkg *packages.Package) *types.Package {
 	}
 	if keep {
 		out.Info, c.kept[pkg.ID] = newInfo(), out
+	} else if isBase {
+		out.Info, c.bases[pkg.ID] = newInfo(), out
 	}
 	out.Types, _ = cfg.Check(pkg.PkgPath, c.fset, out.Files, out.Info) // Errors go to c.report.
 	return out.Types

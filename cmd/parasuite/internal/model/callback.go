@@ -16,6 +16,8 @@ func (w *walker) callbackKind(fn callee, arg ast.Expr) Kind {
 	switch {
 	case StartsSubtest(fn.obj) && (fn.recv.on == OnSuite || name == "Subtest"):
 		return w.subtestKind(fn.obj, arg)
+	case isRows(fn.obj) && w.scope.ListsRows():
+		return Subtest
 	case w.Func(fn.obj) != nil && LibraryOf(fn.obj) == "":
 		return Stored
 	case name == "Run" && onT:
@@ -84,7 +86,11 @@ func isOnceDo(fn *types.Func) bool { return fn.FullName() == "(*sync.Once).Do" }
 func (w *walker) callback(kind Kind, call *ast.CallExpr, fn callee, arg ast.Expr) {
 	switch kind {
 	case Subtest:
-		w.subtest(call, call.Fun)
+		if isRows(fn.obj) {
+			w.row(call)
+		} else {
+			w.subtest(call, call.Fun)
+		}
 	case PlainSubtest:
 		w.plainSubtest(call, arg)
 	case Helper:

@@ -37,7 +37,7 @@ func (w *walker) followDecl(site ast.Node, fun ast.Expr, fn callee, args []value
 	if sel, ok := ast.Unparen(fun).(*ast.SelectorExpr); ok && w.isMethodValue(sel) {
 		args = slices.Insert(slices.Clone(args), 0, fn.recv)
 	}
-	if !slices.ContainsFunc(args, value.isTest) {
+	if !slices.ContainsFunc(args, value.isTest) && !ReturnsTable(fn.obj) {
 		return value{}, false
 	}
 	scope := &Scope{Kind: Helper, Site: site, Func: src.Decl, Pkg: src.Pkg}

@@ -10,7 +10,7 @@ import (
 // constructors do with the value of s: what follows a call of Run comes last,
 // and the rest first.
 func (p *Program) TraceWithOutside(s *Suite) []*Event {
-	w, top := p.newWalker(s)
+	w, top := p.newWalker(s, p.Options(s))
 	var before, after []*Event
 	for _, fn := range p.outside(s) {
 		w.outsideRun(fn, top)
@@ -25,7 +25,7 @@ func (p *Program) TraceWithOutside(s *Suite) []*Event {
 	}
 	w.suiteRun(top)
 	events := w.unlessOverflow(slices.Concat(before, w.events, after))
-	p.arrange(s, events)
+	arrange(s, w.options, events)
 	return events
 }
 

@@ -19,11 +19,14 @@ type Run struct {
 }
 
 // Run traces s, as [Program.Trace] does.
-func (p *Program) Run(s *Suite) *Run { return p.arrange(s, p.Trace(s)) }
+func (p *Program) Run(s *Suite) *Run { return p.RunWith(s, p.Options(s)) }
+
+// RunWith is like Run, for a caller that knows the options of s better.
+func (p *Program) RunWith(s *Suite, opts Options) *Run { return arrange(s, opts, p.trace(s, opts)) }
 
 // arrange fills in the Index, Test and Target of events, which are a trace of s.
-func (p *Program) arrange(s *Suite, events []*Event) *Run {
-	r := &Run{Suite: s, Options: p.Options(s), byInstance: map[*Instance]*T{}, lastCall: map[ast.Node]*Event{}}
+func arrange(s *Suite, opts Options, events []*Event) *Run {
+	r := &Run{Suite: s, Options: opts, byInstance: map[*Instance]*T{}, lastCall: map[ast.Node]*Event{}}
 	// A suite that only other packages run may be embedded beside other options.
 	r.Options.Known = r.Options.Known && len(s.Entries) > 0
 	for i, e := range events {

@@ -15,7 +15,7 @@ const (
 	Hook         Kind = iota + 1 // called by the library
 	Test                         // a test method
 	Outside                      // a function that the library does not call; not in [Program.Trace]
-	Subtest                      // the callback of s.Run or suite.Subtest
+	Subtest                      // the callback of s.Run, suite.Subtest or suite.Rows
 	PlainSubtest                 // the callback of T.Run
 	Helper                       // a function or closure that is called on the spot
 	Deferred                     // the call in a defer statement

@@ -159,7 +159,7 @@ func (x *slotIndexer) call(call *ast.CallExpr) {
 		}
 		return
 	}
-	if StartsSubtest(fn) {
+	if StartsSubtest(fn) || isRows(fn) {
 		x.mention(call.Args[len(call.Args)-1]).run = true
 	}
 	for i := range fn.Signature().Params().Len() {

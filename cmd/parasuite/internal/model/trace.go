@@ -11,8 +11,10 @@ import (
 //
 // A call is followed if the program holds the function and it is given the
 // instance, its G, its T or its assertions.
-func (p *Program) Trace(s *Suite) []*Event {
-	w, top := p.newWalker(s)
+func (p *Program) Trace(s *Suite) []*Event { return p.trace(s, p.Options(s)) }
+
+func (p *Program) trace(s *Suite, opts Options) []*Event {
+	w, top := p.newWalker(s, opts)
 	w.suiteRun(top)
 	return w.unlessOverflow(w.events)
 }
@@ -26,9 +28,9 @@ func (w *walker) unlessOverflow(events []*Event) []*Event {
 	return events
 }
 
-func (p *Program) newWalker(s *Suite) (w *walker, top *Instance) {
+func (p *Program) newWalker(s *Suite, opts Options) (w *walker, top *Instance) {
 	w = &walker{
-		Program: p, suite: s, limit: maxEvents, block: newRootBlock(), made: map[*ast.FuncLit]*binding{},
+		Program: p, suite: s, options: opts, limit: maxEvents, block: newRootBlock(), made: map[*ast.FuncLit]*binding{},
 		walks: map[situation]*walk{}, lists: map[argument]*argument{}, running: map[activation][]*walk{},
 		closures: map[*ast.FuncLit]bool{},
 	}
@@ -36,7 +38,6 @@ func (p *Program) newWalker(s *Suite) (w *walker, top *Instance) {
 }
 
 func (w *walker) suiteRun(top *Instance) {
-	w.options = w.Options(w.suite)
 	w.betweenHooks(top, func() {
 		for _, test := range w.Tests(w.suite) {
 			w.test(top, test)
@@ -47,12 +48,20 @@ func (w *walker) suiteRun(top *Instance) {
 func (w *walker) test(top *Instance, test *Method) {
 	made := maps.Clone(w.made)
 	w.walks, w.lists = map[situation]*walk{}, map[argument]*argument{} // Those of other tests cannot match.
-	name := test.Obj.Name()
+	if test.Func != nil && ReturnsTable(test.Obj) {
+		w.listRows(top, test)
+	} else {
+		w.asTest(top, test.Obj.Name(), func(inst *Instance) { w.method(Test, inst, test) })
+	}
+	w.made, w.limit = made, len(w.events)+maxEvents
+}
+
+// asTest calls body between the hooks of a new instance, for the named method or one of its rows.
+func (w *walker) asTest(top *Instance, name string, body func(*Instance)) {
 	w.instance(&Instance{Level: TestLevel, Parent: top, Test: name}, func(inst *Instance) {
 		w.parallel = w.options.IsParallel(name)
-		w.betweenHooks(inst, func() { w.method(Test, inst, test) })
+		w.betweenHooks(inst, func() { body(inst) })
 	})
-	w.made, w.limit = made, len(w.events)+maxEvents
 }
 
 // subtest follows a call of Run or Subtest on recv, which names the instance.
