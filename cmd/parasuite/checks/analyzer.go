@@ -85,7 +85,7 @@ func trace(p *analysis.Pass) *traces {
 		}
 	}
 	for _, r := range t.runs {
-		if r.Overflow != nil && t.incomplete == nil {
+		if settlePauses(r); r.Overflow != nil && t.incomplete == nil {
 			t.incomplete = fmt.Errorf("%s: %s cannot be checked: %s", p.Fset.Position(r.Overflow.Node.Pos()), r.Suite.Name(), model.OverflowText)
 		}
 	}

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"go/types"
-	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -16,7 +15,7 @@ func checkCleanupStop(p *pass, r *model.Run) {
 	const format = "Go drops the report of a test with parallel subtests if %s stops it in this cleanup: use the suite's Cleanup"
 	waits := map[*model.T]bool{}
 	for _, t := range r.Tests {
-		waits[t] = slices.ContainsFunc(t.Children, (*model.T).MayPause)
+		waits[t] = waitsForSubtests(t)
 	}
 	for _, e := range r.Events {
 		cause := e.Scope.Owner().Cause

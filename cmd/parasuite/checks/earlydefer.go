@@ -18,7 +18,7 @@ and so after that function's deferred calls.`, checkEarlyDefer)
 func checkEarlyDefer(p *pass, r *model.Run) {
 	for _, t := range r.Tests {
 		if t.Start != nil && t.MayPause() {
-			p.checkCallerDefers(t)
+			p.checkCallerDefers(t, "the parallel subtests", !p.hookPrecedesCleanups(r, t.Parent))
 		}
 	}
 	hasParallelTests := slices.ContainsFunc(r.Tests, func(t *model.T) bool { return t.IsMethod() && t.MayPause() })
@@ -27,12 +27,20 @@ func checkEarlyDefer(p *pass, r *model.Run) {
 	}
 }
 
+// hookPrecedesCleanups reports whether t may run a teardown hook before its cleanups.
+// That hook would then no longer see what a deferred call does.
+func (p *pass) hookPrecedesCleanups(r *model.Run, t *model.T) bool {
+	return !t.IsPlain() && p.mayHave(r, "TearDownFirst") && slices.ContainsFunc(model.Hooks, func(hook model.HookSpec) bool {
+		return hook.Teardown && hook.Level == t.Instance.Level && p.prog.Method(r.Suite, hook.Name) != nil
+	})
+}
+
 // checkCallerDefers checks the functions that the parent of t is in when it starts t.
-func (p *pass) checkCallerDefers(t *model.T) {
+func (p *pass) checkCallerDefers(t *model.T, work string, movable bool) {
 	var start ast.Node = t.Start
 	for scope := t.Caller; scope != nil && scope.Entered.Test == t.Parent; scope = scope.Parent {
 		if scope.Func != nil {
-			p.reportDefers(scope.Func, start, "the parallel subtests")
+			p.reportDefers(scope.Func, start, work, movable)
 		}
 		start = scope.Site
 	}
@@ -42,17 +50,17 @@ func (p *pass) checkEntryDefers(e *model.Entry, returnsEarly bool) {
 	work := "the suite's parallel tests"
 	for fn := range p.entryFuncs(e) {
 		if returnsEarly {
-			p.reportDefers(fn.Node(), e.Call, work)
+			p.reportDefers(fn.Node(), e.Call, work, true)
 		}
 		// T.Run waits for all that its callback starts, unless that pauses too.
 		returnsEarly, work = p.isParallelFunc(fn), "the parallel subtests"
 	}
 }
 
-// reportDefers checks fn, in which start leads to the parallel work.
-func (p *pass) reportDefers(fn, start ast.Node, work string) {
+// reportDefers checks fn, in which start leads to the parallel work. It gives
+// no fix unless the calls are movable.
+func (p *pass) reportDefers(fn, start ast.Node, work string, movable bool) {
 	// A cleanup runs after every defer, so none may move while an earlier one stays.
-	movable := true
 	for _, d := range p.facts.Deferrals(p.pkg, fn) {
 		movable = !d.Recovers() && !d.Releases() && !p.isUnrelated(d, start) && p.reportDefer(d, fn, work, movable)
 	}

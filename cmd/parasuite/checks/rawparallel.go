@@ -38,12 +38,18 @@ func clashesWithAcquire(e *model.Event) bool {
 // controlOf names something in r that needs to see pauses, or returns "".
 func controlOf(r *model.Run) string {
 	switch {
-	case r.Options.Method != nil:
+	case r.Options.Method != nil && !isIndifferent(r.Options.Literal):
 		return "SuiteOptions"
 	case slices.ContainsFunc(r.Tests, (*model.T).IsHolder):
 		return "Acquire"
 	}
 	return ""
+}
+
+// isIndifferent reports whether options, which may be nil, has only those that
+// work with either kind of pause.
+func isIndifferent(options *ast.CompositeLit) bool {
+	return options != nil && !slices.ContainsFunc(optionsIn(options), func(name string) bool { return name != "Inherit" && name != "TearDownFirst" })
 }
 
 func (p *pass) parallelOnSuite(call ast.Node) fix {

@@ -10,7 +10,7 @@ func TestOnBasic(t *testing.T) { suite.Run(t, new(OnBasic)) }
 
 type OnBasic struct{ suite.Basic }
 
-func (*OnBasic) SuiteOptions() suite.Options { return suite.Options{} }
+func (*OnBasic) SuiteOptions() suite.Options { return suite.Options{Timeout: 1} }
 
 func (s *OnBasic) TestPause() {
 	s.T().Parallel() // want `SuiteOptions cannot see`

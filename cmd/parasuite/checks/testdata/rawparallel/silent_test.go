@@ -16,3 +16,11 @@ func TestSilent(t *testing.T) {
 }
 
 func (s *Silent) TestNoControls() { s.T().Parallel() }
+
+type Indifferent struct{ suite.Basic }
+
+func (*Indifferent) SuiteOptions() suite.Options {
+	return suite.Options{Inherit: true, TearDownFirst: true}
+}
+
+func (s *Indifferent) TestRaw() { s.T().Parallel() }
