@@ -92,16 +92,22 @@ func TestBorrowedValueHasTheControlsButNoHooks(t *testing.T) {
 	assert.Equal(t, want, observe(t, borrow), "after its run")
 }
 
+func panicOf(fn func()) (value any) {
+	defer func() { value = recover() }()
+	fn()
+	return nil
+}
+
 func TestBorrowingWithAZeroOrNilT(t *testing.T) {
 	t.Parallel()
 	var r rig
-	zero := new(testing.T)
-	r.SetT(zero)
+	r.SetT(new(testing.T))
 	r.Cleanup(func() { t.Error("a zero T has run a cleanup") })
 	require.NoError(t, r.CleanupContext().Err())
 	require.True(t, r.Equal(1, 1))
-	require.False(t, r.Equal(1, 2))
-	require.True(t, zero.Failed())
+	for _, fail := range []func(){func() { r.Fail("broken") }, func() { r.Require().Fail("broken") }, func() { r.Fatal("broken") }, func() { r.Fatalf("broken") }} {
+		require.Regexp(t, `(?s)new\(testing.T\).*basic_test.go:\d+: .*broken`, panicOf(fail))
+	}
 	r.SetT(nil)
 	require.Panics(t, func() { r.T() })
 }

@@ -1,10 +1,12 @@
 package suite
 
 import (
+	"fmt"
 	"testing"
 
 	testify "github.com/stretchr/testify/suite"
 
+	"github.com/parasuite/parasuite/internal/lifecycle"
 	"github.com/parasuite/parasuite/internal/stack"
 )
 
@@ -16,13 +18,13 @@ import (
 //	r.SetupSuite()
 //
 // A borrowed value may be bound again, or passed to Run, but has no subtests. A
-// nil t unbinds it. With new(testing.T), as a benchmark would pass, failures
-// are lost and cleanups never run.
+// nil t unbinds it. With new(testing.T), as a benchmark would pass, a failure
+// panics with its message, and cleanups never run.
 //
 // On an instance that Run has bound, SetT fails the test unless t is that test.
 func (s *Basic) SetT(t *testing.T) {
 	switch old := s.scope; {
-	case old != nil && old.handle.testingT == t:
+	case old != nil && old.level.IsOn(t):
 	case old != nil && !old.isBorrowed() && !old.run.root.level.Ended():
 		old.level.Errorf("SetT was called on an instance that suite.Run has bound to a test: start a subtest with s.Run, or call SetT on a new value")
 	case t == nil:
@@ -50,3 +52,12 @@ func borrow(t *testing.T) *scope {
 
 // isBorrowed reports whether s was made by SetT.
 func (s *scope) isBorrowed() bool { return s.run == nil }
+
+// zeroT stands in for new(testing.T), whose own Fatal would end the goroutine in silence.
+type zeroT struct {
+	testingT
+	level *lifecycle.Level
+}
+
+func (t zeroT) Fatal(args ...any)                 { t.level.Fatalf("%s", fmt.Sprintln(args...)) }
+func (t zeroT) Fatalf(format string, args ...any) { t.level.Fatalf(format, args...) }

@@ -1,6 +1,9 @@
 package suite
 
-import "github.com/parasuite/parasuite/internal/hook"
+import (
+	"github.com/parasuite/parasuite/internal/hook"
+	untraced "github.com/parasuite/parasuite/internal/untraced/assert"
+)
 
 // SetupAllSuite is a suite with a hook that runs once, before all tests.
 type SetupAllSuite interface{ SetupSuite() }
@@ -61,26 +64,26 @@ type allHooks interface {
 func (s *scope) Call(h hook.Hook) {
 	switch h {
 	case hook.Body:
-		s.body.Call(s.run.layout.Part(s.instance, s.part))
+		s.body.Test(s.run.layout.Part(s.instance, s.part))
 	case hook.SuiteOptions:
 		s.run.options = s.instance.(WithOptions).SuiteOptions()
 	case hook.SetupSuite:
-		s.instance.(SetupAllSuite).SetupSuite()
+		untraced.Test(s.instance.(SetupAllSuite).SetupSuite)
 	case hook.TearDownSuite:
-		s.instance.(TearDownAllSuite).TearDownSuite()
+		untraced.Test(s.instance.(TearDownAllSuite).TearDownSuite)
 	case hook.SetupTest:
-		s.instance.(SetupTestSuite).SetupTest()
+		untraced.Test(s.instance.(SetupTestSuite).SetupTest)
 	case hook.TearDownTest:
-		s.instance.(TearDownTestSuite).TearDownTest()
+		untraced.Test(s.instance.(TearDownTestSuite).TearDownTest)
 	case hook.BeforeTest:
-		s.instance.(BeforeTest).BeforeTest(s.run.layout.Name(), s.level.Method())
+		untraced.Func2[string, string](s.instance.(BeforeTest).BeforeTest).Test(s.run.layout.Name(), s.level.Method())
 	case hook.AfterTest:
-		s.instance.(AfterTest).AfterTest(s.run.layout.Name(), s.level.Method())
+		untraced.Func2[string, string](s.instance.(AfterTest).AfterTest).Test(s.run.layout.Name(), s.level.Method())
 	case hook.SetupSubTest:
-		s.instance.(SetupSubTest).SetupSubTest()
+		untraced.Test(s.instance.(SetupSubTest).SetupSubTest)
 	case hook.TearDownSubTest:
-		s.instance.(TearDownSubTest).TearDownSubTest()
+		untraced.Test(s.instance.(TearDownSubTest).TearDownSubTest)
 	case hook.HandleStats:
-		s.instance.(WithStats).HandleStats(s.run.layout.Name(), s.run.stats.finish())
+		untraced.Func2[string, *SuiteInformation](s.instance.(WithStats).HandleStats).Test(s.run.layout.Name(), s.run.stats.finish())
 	}
 }

@@ -1,7 +1,10 @@
 package suite_test
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -201,4 +204,35 @@ func TestManyRunsAtOnce(t *testing.T) {
 		}
 	})
 	assert.Len(t, got, 3*50)
+}
+
+func TestTempDirOutlastsEarlierGoroutine(t *testing.T) {
+	t.Parallel()
+	var dir string
+	got := observe(t, func(t *testing.T, d *diary) {
+		exists := func(when string) { _, err := os.Stat(dir); d.add(when, err == nil) }
+		t.Cleanup(func() { exists("afterwards") })
+		suite.Run[costSuite, none](t, &costSuite{test: func(s *costSuite) {
+			cleanedUp := make(chan struct{})
+			s.Go(func(context.Context) { <-cleanedUp; exists("goroutine") })
+			s.Cleanup(func() { exists("cleanup"); close(cleanedUp) })
+			dir = s.TempDir()
+		}})
+	})
+	assert.Equal(t, []string{"[cleanup true]", "[goroutine true]", "[afterwards false]"}, got)
+}
+
+// A call of assert.True(s.T(), ...) prints the trace that CallerInfo returns.
+func TestTraceBeginsWithNoLineOfTheLibrary(t *testing.T) {
+	t.Parallel()
+	check := func(s *costSuite) {
+		trace := append(assert.CallerInfo(), "")
+		s.Contains(trace[0], "instance_test.go")
+		s.NotRegexp(`(hooks|guard|call|func|goroutine)\.go`, strings.Join(trace, " "))
+	}
+	suite.Run[costSuite, none](t, &costSuite{test: func(s *costSuite) {
+		s.Run("sub", check)
+		s.Cleanup(func() { check(s) })
+		s.Go(func(context.Context) { check(s) })
+	}})
 }

@@ -117,6 +117,22 @@ func TestHangFaultInEveryPlace(t *testing.T) {
 	scenario.Check(t, b)
 }
 
+func TestCtrlCInEveryPlace(t *testing.T) {
+	t.Parallel()
+	for op, mode := range map[scenario.Op]scenario.Mode{scenario.Await: scenario.Verbose, scenario.Stuck: scenario.Plain} {
+		var scenarios []scenario.Scenario
+		others := everywhere(scenario.Error, scenario.Fatal, scenario.Panic)
+		for i, f := range everywhere(op) {
+			for n := 0; n < 4*len(pauses); n++ {
+				s := build(pauses[n%len(pauses)], others[(i*5+n*7)%len(others)], f)
+				s.ParallelEntry, s.TearDownFirst = true, n%4 == 0
+				scenarios = append(scenarios, s)
+			}
+		}
+		scenario.CheckInterrupted(t, scenario.Batch{Scenarios: scenarios, Mode: mode, Basic: op == scenario.Await, Parallel: 1000, Procs: 2})
+	}
+}
+
 var seed = flag.Int64("seed", time.Now().Unix(), "picks the twentieth of the faults that runs where not all do")
 
 // A share is one twentieth of a long test. Each round of -count takes the next.

@@ -90,8 +90,8 @@ func TestInterruptTearsDownWithNoReader(t *testing.T) {
 func TestAbandonedCodeCrashesNothing(t *testing.T) {
 	t.Parallel()
 	for then, want := range map[string]string{
-		"log": "from afar", "assert": "TestA failed after it was abandoned", "fatal": "from afar", "run": "", "raw run": "",
-		"panic": "TestA panicked after it was abandoned: from afar",
+		"log": "from afar", "assert": "TestA failed after it was abandoned", "fatal": "from afar", "run": "the call has exited", "raw run": "the call has exited",
+		"cleanup": "the cleanup runs\nthe call has returned", "panic": "TestA panicked after it was abandoned: from afar",
 	} {
 		r := runFixtures(t, fmt.Sprintf("'THEN=%s' test -run TestAbandonedCodeWakes$", then))
 		assert.Equal(t, "exit status 1", r.Status, r.Output)
@@ -180,4 +180,14 @@ func FuzzPatterns(f *testing.F) {
 		}
 		assert.Equal(t, started(t, append([]string{"PLAIN=1"}, words...)...), started(t, words...))
 	})
+}
+
+func TestOnlyTheFirstDeadlocksShowStacks(t *testing.T) {
+	t.Parallel()
+	if !child.HasGo("go1.25") {
+		t.Skip("no fake time")
+	}
+	output := runFixtures(t, "test -run TestManyFakeDeadlocks").Output
+	assert.Equal(t, 150, strings.Count(output, "deadlock: the test is blocked"))
+	assert.Equal(t, 50, strings.Count(output, "only the first 100 deadlocks show their stacks"))
 }

@@ -68,7 +68,10 @@ func (s *scope) bind(t *testing.T, instance any) {
 func (s *scope) use(t *testing.T) {
 	h := s.level.Handle(t)
 	s.asserts, s.requires = *assert.New(h), *require.New(h)
-	s.handle = handle{Assertions: &s.asserts, testingT: t, scope: s}
+	s.handle = handle{Assertions: &s.asserts, testingT: h, scope: s}
+	if t.Name() == "" {
+		s.handle.testingT = zeroT{h, &s.level}
+	}
 }
 
 func (s *scope) Assert() *assert.Assertions   { return &s.asserts }
@@ -87,9 +90,16 @@ func (s *scope) Handle(owner shape.Part) *handle {
 	return &h
 }
 
-// End records a test's result, and lets go of its instance, which would otherwise
-// live for as long as the parent of a parallel test does. A test that has failed
-// keeps it, since abandoned code may still use it.
+// Record gives a test's result to HandleStats.
+func (s *scope) Record() {
+	if node := s.level.Node(); !s.started.IsZero() {
+		s.run.stats.record(s.level.Method(), node.T, s.started.Add(node.State().Waited))
+	}
+}
+
+// End lets go of a test's instance, which would otherwise live for as long as the
+// parent of a parallel test does. A test that has failed keeps it, since abandoned
+// code may still use it.
 func (s *scope) End() {
 	if s.parent == nil {
 		if !s.isBorrowed() {
@@ -97,11 +107,7 @@ func (s *scope) End() {
 		}
 		return
 	}
-	node := s.level.Node()
-	if !s.started.IsZero() {
-		s.run.stats.record(s.level.Method(), node.T, s.started.Add(node.State().Waited))
-	}
-	if !node.T.Failed() {
+	if !s.level.Node().T.Failed() {
 		s.instance, s.body = nil, nil
 	}
 }

@@ -29,8 +29,8 @@ var (
 //
 // where test is the binary of testdata/fixtures, and servers and names are
 // those of their own directories. Conditions, variables and the filter are optional; the filter
-// "until 'regexp'" kills the command when its output matches, and is the only way
-// to see reports of hung tests. That output follows, up to an empty line. There, ‹code› stands for the file:line of that code.
+// "until 'regexp'" kills the command when its output matches. That output
+// follows, up to an empty line. There, ‹code› stands for the file:line of that code.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	files, err := filepath.Glob(filepath.Join("testdata", "scripts", "*.txt"))
@@ -115,14 +115,10 @@ func runFixtures(t *testing.T, line string) child.Result {
 	return child.Run(t, packageOf(line).Dir, wordsOf(t, line)...)
 }
 
-// hangReport matches what a busy machine may print of any test that is cancelled.
-var hangReport = regexp.MustCompile(`(?m)^parasuite: (.* was cancelled but|.* has not ended: |go test is still holding).*\n(    .*\n)*`)
-
 // runUntil kills the command once its output matches pattern, unless that is empty.
 func runUntil(t *testing.T, line, pattern string) child.Result {
 	if pattern == "" {
-		r := runFixtures(t, line)
-		return child.Result{Output: hangReport.ReplaceAllString(r.Output, ""), Status: r.Status}
+		return runFixtures(t, line)
 	}
 	p := child.Start(t, child.Command(packageOf(line).Dir, wordsOf(t, line)...))
 	output := p.Until(pattern)

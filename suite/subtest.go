@@ -3,21 +3,12 @@ package suite
 import "github.com/parasuite/parasuite/internal/shape"
 
 // A body is a test method or a callback. It is called with a part of the instance.
-type body interface{ Call(part any) }
+type body interface{ Test(part any) }
 
 // A typedBody is a body that can tell which arguments it takes.
 type typedBody interface {
 	body
-	takes(part any) bool
-}
-
-type callback[S any] func(S)
-
-func (fn callback[S]) Call(part any) { fn(part.(S)) }
-
-func (callback[S]) takes(part any) bool {
-	_, ok := part.(S)
-	return ok
+	Takes(part any) bool
 }
 
 func (s *scope) child(b body, part shape.Part) *scope {
@@ -31,7 +22,7 @@ func (s *scope) childLike(pointer any, b typedBody) *scope {
 		return nil
 	}
 	part, ok := s.run.layout.Find(s.instance, pointer)
-	if !ok && !b.takes(s.instance) {
+	if !ok && !b.Takes(s.instance) {
 		s.level.Errorf("Subtest was given a %T: pass a pointer to %s or to one of its bases", pointer, s.run.layout.Name())
 		return nil
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"testing"
 
+	untraced "github.com/parasuite/parasuite/internal/untraced/assert"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -76,7 +78,7 @@ func (s *Suite[T, G]) Require() *require.Assertions { return &s.bound().requires
 // The callback must use the instance that it is given, not the enclosing one.
 // Naming its parameter like the receiver makes sure of that.
 func (s *Suite[T, G]) Run(name string, fn func(*T)) bool {
-	child := s.bound().child(callback[*T](fn), s.owner)
+	child := s.bound().child(untraced.Func[*T](fn), s.owner)
 	return s.scope.level.Run(name, child.level.Subtest(child))
 }
 
@@ -84,7 +86,7 @@ func (s *Suite[T, G]) Run(name string, fn func(*T)) bool {
 // Use it in a suite whose Suite comes from a base that is not generic, where
 // Run would give only the base.
 func Subtest[S Instance](s S, name string, fn func(S)) bool {
-	child := s.bound().childLike(s, callback[S](fn))
+	child := s.bound().childLike(s, untraced.Func[S](fn))
 	return child != nil && child.parent.level.Run(name, child.level.Subtest(child))
 }
 

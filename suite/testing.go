@@ -35,7 +35,7 @@ type testingT interface {
 	Skipf(format string, args ...any)
 	// Skipped reports whether the test was skipped.
 	Skipped() bool
-	// TempDir returns a new directory, which a cleanup of the test removes. See
-	// [testing.T.TempDir].
+	// TempDir returns a new directory, which teardown removes. Unlike that of
+	// [testing.T.TempDir], it outlasts the goroutines that Go has started.
 	TempDir() string
 }

@@ -3,6 +3,7 @@ module github.com/parasuite/parasuite/verify
 go 1.26.0
 
 require (
+	github.com/agiledragon/gomonkey/v2 v2.13.0
 	github.com/parasuite/parasuite v0.0.0
 	github.com/stretchr/testify v1.12.1
 	go.uber.org/goleak v1.3.0

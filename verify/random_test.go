@@ -58,6 +58,26 @@ func TestRandomSuitesWithHangs(t *testing.T) {
 	}
 }
 
+// TestRandomSuitesWithCtrlC runs a fifth as many, which wait for Ctrl-C or are stuck.
+func TestRandomSuitesWithCtrlC(t *testing.T) {
+	t.Parallel()
+	dependOnCheckout(t)
+	const size = 200
+	for first := 0; first < howMany()/5; first += size {
+		b := scenario.Batch{Mode: scenario.Plain, Basic: first/size%2 == 0, Parallel: 5000, Procs: 2}
+		for i := range size {
+			b.Scenarios = append(b.Scenarios, rapid.Custom(waitingSuite).Example(int(*seed)+first+i))
+		}
+		scenario.CheckInterrupted(t, b)
+	}
+}
+
+func waitingSuite(t *rapid.T) scenario.Scenario {
+	s := oneSuite(t, append([]scenario.Op{scenario.Stuck, scenario.Await}, scenario.Faults...))
+	s.Hooks, s.ParallelEntry, s.Timeout, s.Abandon, s.Interrupt = scenario.AllHooks, true, false, false, false
+	return s
+}
+
 func hangingSuite(t *rapid.T) scenario.Scenario {
 	s := oneSuite(t, append([]scenario.Op{scenario.Hang}, scenario.Faults...))
 	s.Hangs, s.ParallelEntry = true, true

@@ -18,11 +18,15 @@ const (
 	afterUse = 20
 )
 
-var process = clock{last: time.Now()}
+// started is when the process did. The time since then comes from the runtime, and is
+// right even while a test has patched time.Now.
+var started = time.Now()
+
+var process clock
 
 type clock struct {
 	mu    sync.Mutex
-	last  time.Time
+	last  time.Duration // since started
 	total time.Duration // as of last
 	beats int           // how many more there will be
 }
@@ -58,8 +62,8 @@ func (c *clock) beat() {
 // advance counts a stop as a fraction of a beat, so that time passes even on a
 // machine where every beat is late.
 func (c *clock) advance() {
-	now := time.Now()
-	passed := now.Sub(c.last)
+	now := time.Since(started)
+	passed := now - c.last
 	if c.beats > 0 && passed > beat+late {
 		passed = beat / 4
 	}

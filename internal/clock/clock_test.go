@@ -8,9 +8,9 @@ import (
 )
 
 func TestStopCountsOnlyWhileTheClockIsNotInUse(t *testing.T) {
-	idle := &clock{last: time.Now().Add(-time.Hour)}
+	idle := &clock{last: -time.Hour}
 	assert.GreaterOrEqual(t, idle.read(), time.Hour)
-	beating := &clock{last: time.Now().Add(-time.Hour), beats: 1}
+	beating := &clock{last: -time.Hour, beats: 1}
 	assert.Equal(t, beat/4, beating.read())
 }
 

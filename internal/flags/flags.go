@@ -33,6 +33,9 @@ func Verbose() bool { return Value("test.v") == "true" || JSON() }
 // JSON reports whether the output is for go test -json. It can tell from Go 1.20.
 func JSON() bool { return Value("test.v") == "test2json" }
 
+// Fuzzing reports whether -fuzz is set.
+func Fuzzing() bool { return Value("test.fuzz") != "" }
+
 // Timeout returns go test's -timeout, which is zero if there is none.
 func Timeout() time.Duration {
 	d, _ := time.ParseDuration(Value("test.timeout"))

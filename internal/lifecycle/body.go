@@ -108,16 +108,29 @@ func (r *runnable) Run() {
 // setUp calls a stage's setup hook, and then registers its teardown hook. If the
 // setup hook skips, it has set nothing up, and needs no teardown.
 func (l *Level) setUp(s stage) {
+	l.whileOpen(func() { l.owed = s.teardown })
 	returned := false
 	defer func() {
-		if returned || l.t.Failed() || l.wasHalted() {
-			l.register(s.teardown)
-		}
+		failed := !returned && l.t.Failed()
+		l.whileOpen(func() {
+			if !returned && !failed && !l.halted {
+				l.owed = 0
+			}
+			l.registerOwed()
+		})
 	}()
 	if l.Has(s.setup) {
 		l.call(s.setup)
 	}
 	returned = true
+}
+
+// registerOwed adds to teardown the hook that undoes the current setup hook. l.mu must be held.
+func (l *Level) registerOwed() {
+	if l.Has(l.owed) {
+		l.push(step{hook: l.owed})
+	}
+	l.owed = 0
 }
 
 // register adds a hook to l's teardown, if the suite has it.
@@ -128,9 +141,9 @@ func (l *Level) register(teardown hook.Hook) {
 }
 
 // call has the runner call a setup hook or the body. If that does not return,
-// neither does call.
+// or the level has been rescued meanwhile, call exits the goroutine.
 func (l *Level) call(h hook.Hook) {
-	if l.runner.Call((*runnable)(l), runner.Call{Hook: h}) {
+	if l.currentPhase() < tearingDown && l.runner.Call((*runnable)(l), runner.Call{Hook: h}) {
 		return
 	}
 	if !l.t.Failed() {
@@ -199,19 +212,9 @@ func (l *Level) halt() (first bool) {
 	return first
 }
 
-func (l *Level) wasHalted() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.halted
-}
-
-// noteFailure tells the watchdog, and under -failfast all suites, if l has failed.
+// noteFailure tells all suites if l has failed under -failfast.
 func (l *Level) noteFailure() {
-	if !l.node.T.Failed() {
-		return
-	}
-	held.add(l.node.T.Name())
-	if l.suite.watch.FailFast() {
+	if l.suite.watch.FailFast() && l.node.T.Failed() {
 		stop.NoteFailure()
 	}
 }

@@ -21,11 +21,7 @@ var refusedInBubble = map[string]misuse{
 }
 
 // inBubble reports whether l is on the T of a bubble.
-func (l *Level) inBubble() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.t != l.node.T
-}
+func (l *Level) inBubble() bool { return !l.IsOn(l.node.T) }
 
 // A bubbleTest is a test as its bubble sees it.
 type bubbleTest struct {

@@ -40,6 +40,9 @@
 // Under TearDownFirst a level has one more phase, finishing, between running and
 // waiting. There it takes its hooks out of the stack, and calls them at once.
 //
+// When the process is about to end and a level is stuck, the watchdog has another
+// goroutine take the steps out of the stack and run them. See rescue.go.
+//
 // # Faults
 //
 // All the user's code is called by one guard, which turns a panic or Goexit into a

@@ -6,6 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/parasuite/parasuite/internal/unofficial"
+	untraced "github.com/parasuite/parasuite/internal/untraced/assert"
+
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
@@ -26,7 +29,10 @@ type goroutine struct {
 func (l *Level) Go(fn func(context.Context), at stack.PC) {
 	runner.ExitIfAbandoned()
 	g, ctx := &goroutine{Goroutine: runner.NewGoroutine(), level: l, started: at}, l.Context()
-	l.whileOpen(func() { l.push(step{goroutine: g}) })
+	l.whileOpen(func() {
+		l.hasGoroutines = true
+		l.push(step{goroutine: g})
+	})
 	g.Start(func() {
 		returned := false
 		defer func() {
@@ -34,22 +40,33 @@ func (l *Level) Go(fn func(context.Context), at stack.PC) {
 				g.settle(recover())
 			}
 		}()
-		fn(ctx)
+		untraced.Func[context.Context](fn).Test(ctx)
 		returned = true
 	})
 }
 
-// settle is Level.settle for as long as the test waits. After that the test
-// has failed, and package testing would panic if it were told again.
+// settle is Level.settle for as long as the test waits. After that package testing
+// would panic if it were told, so a panic is a late failure.
 func (g *goroutine) settle(value any) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	l := g.level
-	defer l.whileOpen(func() { l.contexts.cancelFor("a goroutine started by Go has ended the test") })
-	if !g.abandoned && !l.Ended() {
+	defer func() {
+		l.whileOpen(func() { l.contexts.cancelFor("a goroutine started by Go has ended the test") })
+		if !unofficial.InBubble() { // in a bubble the watchdog is awake already
+			dog.Wake()
+		}
+	}()
+	switch calls := stack.Current().From(unofficial.Panic, unofficial.Goexit); {
+	case !g.abandoned && !l.Ended():
 		l.settle(value)
-	} else if value != nil {
+	case !calls.StartsIn(unofficial.Panic):
+	case g.abandoned:
 		report.Now("a goroutine that outlasted %s panicked: %q", l.node.T.Name(), fmt.Sprint(value))
+	default:
+		if _, reported := value.(misuse); !reported { // a failing Require has said so itself
+			l.fail(l.lineOf(calls), fmt.Sprintf("a goroutine started by Go panicked: %v%v", value, calls.User()))
+		}
 	}
 }
 

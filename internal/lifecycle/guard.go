@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"strings"
 
+	untraced "github.com/parasuite/parasuite/internal/untraced/assert"
+
 	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/runner"
@@ -39,7 +41,7 @@ func (r *runnable) Guard(c runner.Call) {
 	}()
 	if c.Fn != nil {
 		c.T.Helper()
-		c.Fn()
+		untraced.TestCleanup(c.T, c.Fn)
 	} else {
 		l.script.Call(c.Hook)
 	}

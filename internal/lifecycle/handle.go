@@ -28,9 +28,8 @@ func (h *Handle) Errorf(format string, args ...any) {
 		t.Helper()
 		t.Fail() // if t has ended, this panics before Errorf can log to a parent
 		t.Errorf("%s", message)
-		held.add(t.Name(), report.Place(at, message))
 	}) {
-		l.failLate(at, message)
+		failLate(l, at, message)
 	}
 }
 

@@ -25,6 +25,8 @@ type Script interface {
 	Line() stack.Line
 	// Hint returns lines to add to the report of a panic.
 	Hint() string
+	// Record is called when the result is known: before End, and after a rescue.
+	Record()
 	// End is called after the last cleanup.
 	End()
 }
@@ -46,17 +48,21 @@ type Level struct {
 	handle Handle
 	entry  watchdog.Entry
 
-	mu        sync.Mutex    // guards what follows
-	t         *testing.T    // the node's or the bubble's; the level's own goroutines need no lock
-	runner    runner.Runner // likewise
-	phase     phase
-	teardown  steps
-	contexts  contexts
-	step      int // changes when the body ends, and around each step of teardown
-	waits     int // the calls of Run, Parallel, Acquire or Await in progress
-	stopwatch clock.Stopwatch
-	halted    bool // it has been told of an early stop
-	settingUp bool // a SetupSuite is running on its T; only first has this
+	mu            sync.Mutex    // guards what follows
+	t             *testing.T    // the node's or the bubble's; the level's own goroutines need no lock
+	runner        runner.Runner // likewise
+	phase         phase
+	teardown      steps
+	contexts      contexts
+	step          int // changes when the body ends, and around each step of teardown
+	waits         int // the calls of Run, Parallel, Acquire or Await in progress
+	stopwatch     clock.Stopwatch
+	owed          hook.Hook     // the teardown hook of the setup hook that is running
+	rescue        chan struct{} // nil unless a rescue has begun, and closed after it
+	tempDirs      []tempDir
+	hasGoroutines bool // Go has been called
+	halted        bool // it has been told of an early stop
+	settingUp     bool // a SetupSuite is running on its T; only first has this
 }
 
 type kind uint8
@@ -116,6 +122,13 @@ func (l *Level) T() *testing.T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.t
+}
+
+// IsOn reports whether t is the level's *testing.T.
+func (l *Level) IsOn(t *testing.T) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.t == t
 }
 
 // directory has the first level on each T that the user has, and may pass to a

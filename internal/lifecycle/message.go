@@ -2,15 +2,12 @@ package lifecycle
 
 import (
 	"fmt"
-	"os"
 	"runtime"
-	"strings"
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
-	"github.com/parasuite/parasuite/internal/stop"
 	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
@@ -43,15 +40,9 @@ func (l *Level) lineOf(calls stack.Stack) stack.Line {
 
 // fail fails the test with a message, even if it has ended.
 func (l *Level) fail(at stack.Line, message string) {
-	if !l.useT(func(*testing.T) { l.failOpen(at, message) }) {
-		l.failLate(at, message)
+	if !l.useT(func(t *testing.T) { report.Error(t, at, message) }) {
+		failLate(l, at, message)
 	}
-}
-
-// failOpen fails a test that has not ended. l.mu must be held.
-func (l *Level) failOpen(at stack.Line, message string) {
-	report.Error(l.t, at, message)
-	held.add(l.t.Name(), report.Place(at, message))
 }
 
 // failNow ends the caller's goroutine, and the test if that is still open.
@@ -76,8 +67,8 @@ func (l *Level) useT(use func(*testing.T)) (open bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.t.Helper()
-	// A plain cleanup may follow the last of ours. Only Go can tell whose it is.
-	if l.phase == ended && !stack.Current().Has(unofficial.RunCleanup) {
+	// The cleanups that an entry function registered before a suite follow its end.
+	if isZero(l.t) || l.phase == ended && (unofficial.TestOf(l.t).Done() || !stack.Current().Has(unofficial.RunCleanup)) {
 		return false
 	}
 	defer func() {
@@ -87,34 +78,5 @@ func (l *Level) useT(use func(*testing.T)) (open bool) {
 		}
 	}()
 	use(l.t)
-	return true
-}
-
-// failLate gives a failure of l, which has ended, to the nearest open level.
-func (l *Level) failLate(at stack.Line, message string) {
-	when := "it had ended: make it wait for whatever asserts on its behalf"
-	if runner.IsAbandoned() {
-		when = "it was abandoned:"
-	}
-	message = fmt.Sprintf("%s failed after %s\n%s", l.node.T.Name(), when, strings.TrimPrefix(message, "\n"))
-	for up := l.up; up != nil; up = up.up {
-		if up.useT(func(*testing.T) { up.failOpen(at, message) }) {
-			return
-		}
-	}
-	report.Now("%s", report.Place(at, message))
-	if !runner.IsAbandoned() && !failRun(l.node.T) && !stop.Stray(l.node.T.Name()) {
-		os.Exit(1) // no suite is open, and nothing else is left that could fail
-	}
-}
-
-// failRun fails the plain tests above t, which has ended, and the run as a whole.
-// It reports false if that has ended too, as each round of -count does.
-func failRun(t *testing.T) (failed bool) {
-	defer func() {
-		test, refused := unofficial.AfterTest(recover())
-		failed = !refused || test != ""
-	}()
-	t.Fail()
 	return true
 }

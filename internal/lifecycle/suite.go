@@ -53,7 +53,8 @@ func (l *Level) Open(t *testing.T, script Script, hooks hook.Hook) {
 		l.Fatalf("%s", refusedInBubble["suite.Run"])
 	}
 	l.suite.hooks, l.suite.opened = hooks, true
-	l.suite.watch.Open(dog.Wake)
+	l.suite.watch.Open(onStop)
+	latestSuite.Store(t)
 }
 
 // Borrow makes l the level of a plain test, whose hooks and body the user calls.
@@ -66,7 +67,7 @@ func (l *Level) Borrow(t *testing.T, script Script) {
 	} else {
 		l.open(t, l)
 		l.node.Expose()
-		if t.Name() != "" { // a zero T would never be removed
+		if !isZero(t) { // it would never be removed
 			directory.Add(t, l)
 		}
 	}
@@ -141,6 +142,8 @@ func (l *Level) startWatching() {
 	}
 	if s.HandleInterrupt {
 		s.watch.HandleInterrupt()
+	} else if !stop.HasMain() {
+		s.watch.HandleCtrlC()
 	}
 	dog.Add(&l.entry, (*watched)(l))
 	if s.watch.Cause() != "" || s.Timeout > 0 || s.AbandonAfter > 0 || s.Synctest {

@@ -4,6 +4,7 @@ import (
 	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/stop"
 	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
@@ -14,6 +15,8 @@ type step struct {
 	fn        func()     // given to Cleanup
 	goroutine *goroutine // started by Go, and to be waited for
 }
+
+func (s step) isEmpty() bool { return s.hook == 0 && s.fn == nil && s.goroutine == nil }
 
 // steps is a stack, with room for the few that most tests have.
 type steps struct {
@@ -46,6 +49,27 @@ func (s *steps) takeHook() (h hook.Hook) {
 	return h
 }
 
+// take empties the step that is to run next, and returns it. The result is empty if
+// none is left.
+func (s *steps) take(hooksFirst bool) (next step) {
+	if hooksFirst {
+		next.hook = s.takeHook()
+	}
+	for i := len(s.all) - 1; i >= 0 && next.isEmpty(); i-- {
+		next, s.all[i] = s.all[i], step{}
+	}
+	return next
+}
+
+func (s *steps) hasWork() bool {
+	for _, step := range s.all {
+		if !step.isEmpty() {
+			return true
+		}
+	}
+	return false
+}
+
 // push adds a step to l's teardown. l.mu must be held.
 func (l *Level) push(s step) {
 	if s.fn != nil {
@@ -55,9 +79,9 @@ func (l *Level) push(s step) {
 	l.t.Cleanup(l.cleanup)
 }
 
-// Cleanup registers fn with t.Cleanup, guarded like a teardown hook.
+// Cleanup registers fn with t.Cleanup, guarded like a teardown hook. If it is too late
+// for that, because the test has ended or has gone on without the caller, fn runs at once.
 func (l *Level) Cleanup(fn func()) {
-	runner.ExitIfAbandoned()
 	if missing := fn; missing == nil {
 		fn = func() { missing() } // panics in its turn, and is not taken for an empty step
 	}
@@ -66,9 +90,15 @@ func (l *Level) Cleanup(fn func()) {
 		l = l.first                                                // which the watchdog sees if fn hangs
 	}
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.t.Helper()
-	l.push(step{fn: fn})
+	late := l.phase == ended || runner.IsAbandoned()
+	if !late {
+		l.t.Helper()
+		l.push(step{fn: fn})
+	}
+	l.mu.Unlock()
+	if late {
+		fn()
+	}
 }
 
 // callHooksFirst calls l's teardown hooks ahead of their turn. Once a subtest has
@@ -76,16 +106,23 @@ func (l *Level) Cleanup(fn func()) {
 func (l *Level) callHooksFirst() {
 	runner.ParkIfLost()
 	var h hook.Hook
-	l.whileOpen(func() { h = l.teardown.takeHook() })
+	paused := l.HasPausedSubtests()
+	l.whileOpen(func() {
+		if l.phase > finishing { // it has been rescued
+			return
+		}
+		if h = l.teardown.takeHook(); h != 0 && !paused {
+			l.phase, l.step = finishing, l.step+1
+		}
+	})
 	if h == 0 {
 		return
 	}
-	if l.HasPausedSubtests() {
+	if paused {
 		l.callHooksFirst()
 		l.register(h)
 		return
 	}
-	l.whileOpen(func() { l.phase, l.step = finishing, l.step+1 })
 	defer l.callHooksFirst() // even if this hook exits the goroutine
 	l.call(h)
 }
@@ -116,7 +153,7 @@ func (l *Level) nextCleanup() {
 	switch _, inline := l.runner.(runner.Inline); {
 	case s.goroutine != nil:
 		s.goroutine.wait()
-	case c.Hook == 0 && c.Fn == nil:
+	case s.isEmpty():
 	case !inline || l.canExit():
 		l.runner.Call((*runnable)(l), c)
 	default:
@@ -131,6 +168,11 @@ func (l *Level) beginStep() (s step, ok bool) {
 	runner.ParkIfLost()
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if rescue := l.rescue; rescue != nil {
+		l.mu.Unlock()
+		<-rescue
+		l.mu.Lock()
+	}
 	l.step++
 	l.contexts.cancel()
 	l.phase = tearingDown
@@ -163,6 +205,7 @@ func (l *Level) canExit() bool {
 // nothing more.
 func (l *Level) end() {
 	l.runner.Close()
+	removeTempDirs(l, false)
 	if l.first == l {
 		l.node.ReleaseAll()
 		if l.node.State().Exposed {
@@ -174,5 +217,12 @@ func (l *Level) end() {
 	}
 	l.noteFailure()
 	dog.Remove(&l.entry)
+	l.script.Record()
 	l.script.End()
+	if t := l.node.T; l.first == l && l.node.State().ExposedBelow && t.Failed() {
+		printDroppedReport(t)
+	}
+	if l.kind == suiteLevel && stop.Interrupted() {
+		noteInterrupted(l.node.T)
+	}
 }

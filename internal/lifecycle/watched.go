@@ -3,6 +3,8 @@ package lifecycle
 import (
 	"time"
 
+	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
 	"github.com/parasuite/parasuite/internal/watchdog"
@@ -11,19 +13,13 @@ import (
 // dog looks after the open levels of the whole process.
 var dog *watchdog.Watchdog
 
-// AnyOpen reports whether a suite has yet to end.
-func AnyOpen() bool { return dog.AnyOpen() }
-
-// Settled reports whether there is nothing left to wait for, after all suites have
-// been stopped: each has been torn down, hangs, or waits for a test that does.
-func Settled() bool { return dog.Settled() }
-
 // watched is a Level as the watchdog sees it.
 type watched Level
 
 func (w *watched) Snapshot() watchdog.Snapshot {
 	l := (*Level)(w)
 	s := watchdog.Snapshot{Limits: &l.suite.limits, Cause: l.whyCancelled(), Cutoff: watchdog.Forever, Exposed: l.node.State().Exposed}
+	s.Node, s.LastChance = l.node, l.suite.watch.LastChance()
 	if cutoff := l.suite.cutoff(); !cutoff.IsZero() {
 		s.Cutoff = time.Until(cutoff)
 	}
@@ -33,6 +29,8 @@ func (w *watched) Snapshot() watchdog.Snapshot {
 	s.InBody, s.InTeardown, s.Ended = phase == running, phase == finishing || phase == tearingDown, phase == ended
 	s.T, s.Runner, s.Step, s.Waiting, s.Ran = l.t, l.runner.State(), l.step, l.waits > 0, l.timeRun()
 	s.Frozen = s.Runner.InBubble && (s.InTeardown || !l.contexts.fakeCancelled)
+	s.Rescued = clock.IsClosed(l.rescue)
+	s.Rescuing = l.rescue != nil && !s.Rescued
 	return s
 }
 
@@ -48,14 +46,14 @@ func (w *watched) atStep(step int, fn func(*Level)) {
 
 func (w *watched) TimeOut(step int, cause string) {
 	w.atStep(step, func(l *Level) {
-		l.failOpen(l.script.Line(), cause)
+		report.Error(l.t, l.script.Line(), cause)
 		l.contexts.cancelFor(cause)
 	})
 }
 
 func (w *watched) Abandon(step int, calls stack.Stack, message string) (done bool) {
 	w.atStep(step, func(l *Level) {
-		done = l.waits == 0 && l.runner.Abandon(func() { l.failOpen(l.lineOf(calls), message) })
+		done = l.waits == 0 && l.runner.Abandon(func() { report.Error(l.t, l.lineOf(calls), message) })
 	})
 	return done
 }
@@ -63,7 +61,7 @@ func (w *watched) Abandon(step int, calls stack.Stack, message string) (done boo
 func (w *watched) LoseBubble(step int) {
 	w.atStep(step, func(l *Level) {
 		if b, ok := l.runner.(*runner.Bubble); ok {
-			l.failOpen(l.script.Line(), "the rest of teardown has not run: fake time stands still while a goroutine in the bubble is busy, or waits for I/O or a mutex")
+			report.Error(l.t, l.script.Line(), "the rest of teardown has not run: fake time stands still while a goroutine in the bubble is busy, or waits for I/O or a mutex")
 			leaveBubble(l)
 			b.Lose()
 		}

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // Go cannot kill a goroutine, so code that a test has gone on without may wake at
@@ -34,7 +34,7 @@ func (n *numbers) has(id int) bool {
 func WasAbandoned(id int) bool { return abandoned.has(id) }
 
 // IsAbandoned reports whether the caller's goroutine has been abandoned.
-func IsAbandoned() bool { return !abandoned.isEmpty() && abandoned.has(stack.Self().ID) }
+func IsAbandoned() bool { return !abandoned.isEmpty() && abandoned.has(unofficial.Self().ID) }
 
 // ExitIfAbandoned ends abandoned code that has woken, before it can disturb the
 // test that has gone on without it.
@@ -48,7 +48,7 @@ func ExitIfAbandoned() {
 // The test may have ended, and package testing would panic if it heard from the
 // bubble's T again.
 func ParkIfLost() {
-	if !lost.isEmpty() && lost.has(stack.Self().Bubble) {
+	if !lost.isEmpty() && lost.has(unofficial.Self().Bubble) {
 		select {}
 	}
 }

@@ -26,9 +26,10 @@ type Bubble struct {
 	over     chan struct{} // closed when synctest.Test has ended
 	lost     chan struct{} // closed when the test has gone on without the bubble
 
-	id       int  // set before the test enters
-	skipped  bool // read once it is torn down
-	panicked any  // read once it is over
+	id       int   // set before the test enters
+	number   int32 // among the bubbles that have deadlocked, from 1
+	skipped  bool  // read once it is torn down
+	panicked any   // read once it is over
 }
 
 // A BubbleTest is what a Bubble needs of its level, besides [Level].
@@ -75,7 +76,7 @@ func (b *Bubble) runInside(l Level, t *testing.T) {
 	defer close(b.over)
 	defer func() { b.panicked = recover() }()
 	synctestTest(t, func(t *testing.T) {
-		b.id = stack.Self().Bubble
+		b.id = unofficial.Self().Bubble
 		t.Cleanup(func() {
 			ParkIfLost()
 			b.worker.Close()

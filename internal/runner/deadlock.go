@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/parasuite/parasuite/internal/stack"
@@ -53,7 +54,7 @@ func (b *Bubble) await(s *server, d time.Duration) (returned, over bool) {
 // breakDeadlock fails and cancels the test, and abandons s if that does not help.
 func (b *Bubble) breakDeadlock(s *server) bool {
 	calls := b.blockedAt()
-	b.test.Fail(calls, fmt.Sprint("deadlock: the test is blocked here, and nothing in its bubble can wake it", calls.Shown()))
+	b.test.Fail(calls, fmt.Sprint("deadlock: the test is blocked here, and nothing in its bubble can wake it", calls.Shown(), b.whyNoStack()))
 	b.test.Cancel()
 	if returned, over := b.await(s, b.cleanupTimeout); over {
 		return returned
@@ -66,12 +67,37 @@ func (b *Bubble) breakDeadlock(s *server) bool {
 // blockedAt returns the calls at which the worker is blocked.
 func (b *Bubble) blockedAt() stack.Stack {
 	id := b.worker.State().Goroutine
-	for _, g := range stack.All() {
+	for _, g := range b.goroutines() {
 		if g.ID == id {
 			return callsOf(g)
 		}
 	}
 	return nil
+}
+
+// Go shows another goroutine's stack only together with all the rest, and each deadlock
+// leaves a goroutine behind for good. To look each time would take quadratic time.
+const mostStacks = 100
+
+var deadlocks int32 // atomic: how many bubbles have had one
+
+// goroutines returns all goroutines for the report of a deadlock, or none if there
+// have been too many.
+func (b *Bubble) goroutines() []stack.Goroutine {
+	if b.number == 0 {
+		b.number = atomic.AddInt32(&deadlocks, 1)
+	}
+	if b.number > mostStacks {
+		return nil
+	}
+	return stack.All()
+}
+
+func (b *Bubble) whyNoStack() string {
+	if b.number <= mostStacks {
+		return ""
+	}
+	return fmt.Sprintf("\nonly the first %d deadlocks show their stacks: use -run to see this one", mostStacks)
 }
 
 // callsOf returns the calls of g's current hook, body or cleanup.

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"fmt"
 	"runtime"
 	"time"
 
 	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/stack"
 )
 
 // A Goroutine runs a piece of the user's code beside its caller.
@@ -20,6 +22,16 @@ func (g *Goroutine) run(fn func()) {
 	defer close(g.done)
 	fn()
 	runtime.KeepAlive(g) // a stack dump prints only the arguments that are still live
+}
+
+// Stack returns the calls that g is in.
+func (g *Goroutine) Stack() stack.Stack {
+	for _, other := range stack.All() {
+		if other.Pointer(GoName) == fmt.Sprintf("%p", g) {
+			return other.Stack
+		}
+	}
+	return nil
 }
 
 // Wait reports whether g ends within d, and before cutoff unless that is zero.

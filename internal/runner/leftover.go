@@ -57,7 +57,7 @@ func (b *Bubble) failForBlocked(t *testing.T) {
 		message = "deadlock in a function given to T().Cleanup, so the rest of teardown has not run: give it to the suite's Cleanup"
 	}
 	told := map[string]bool{}
-	for _, g := range stack.All() {
+	for _, g := range b.goroutines() {
 		calls := callsOf(g).User()
 		text := fmt.Sprint(message, calls)
 		known := WasAbandoned(g.ID) || tornDown && g.Stack.Has(GoName)
@@ -67,6 +67,6 @@ func (b *Bubble) failForBlocked(t *testing.T) {
 		}
 	}
 	if len(told) == 0 && (!tornDown || !t.Failed()) {
-		b.test.Fail(nil, message)
+		b.test.Fail(nil, message+b.whyNoStack())
 	}
 }

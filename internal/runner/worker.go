@@ -4,7 +4,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // A Worker is the Runner that makes all of a level's calls on one goroutine, while
@@ -54,7 +54,7 @@ func (w *Worker) send(l Level, c Call) *server {
 }
 
 func (w *Worker) start(l Level, s *server) {
-	id := stack.Self().ID
+	id := unofficial.Self().ID
 	w.mu.Lock()
 	s.id = id
 	w.mu.Unlock()

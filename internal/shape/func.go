@@ -3,15 +3,14 @@ package shape
 import (
 	"reflect"
 	"unsafe"
+
+	untraced "github.com/parasuite/parasuite/internal/untraced/assert"
 )
 
 // A Func is a function whose only parameter points to a part of an instance.
 // Unlike reflect's Call it adds no frames to the user's stack, and unlike a
 // generic function it is not compiled again in the user's package.
-type Func func(unsafe.Pointer)
-
-// Call calls f with part, which must have the type of the original parameter.
-func (f Func) Call(part any) { f(reflect.ValueOf(part).UnsafePointer()) }
+type Func = untraced.Method
 
 // funcOf returns fn as a Func, or nil if it does not take just one pointer.
 func funcOf(fn reflect.Value) (f Func) {

@@ -33,6 +33,7 @@ func MethodsOf[Hooks any](l *Layout) Methods {
 			m.Hooks = append(m.Hooks, hook.Name)
 		}
 	}
+	m.Errs = append(m.Errs, misplacedOptions(suite, all, hooks)...)
 	m.Errs = append(m.Errs, lost(suite, hooks, l.cores)...)
 	return m
 }

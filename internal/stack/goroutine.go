@@ -10,17 +10,20 @@ import (
 // A Goroutine is what a dump of the stacks says of one. Numbers that it does not
 // give are zero.
 type Goroutine struct {
-	ID, Creator, Bubble int
-	Durable             bool // it is blocked in a way that lets its bubble's time move
-	Stack               Stack
-	pointers            []string // the first argument of each call
+	unofficial.Header
+	Creator  int
+	Stack    Stack
+	pointers []string // the first argument of each call
 }
 
-// Self returns the calling goroutine, with only its ID and Bubble.
-func Self() Goroutine {
-	var text [128]byte
-	header, _, _ := strings.Cut(string(text[:runtime.Stack(text[:], false)]), "\n")
-	return parse(header)
+// AnyHas reports whether any goroutine is in one of the functions.
+func AnyHas(functions ...string) bool {
+	for _, g := range All() {
+		if g.Stack.Has(functions...) {
+			return true
+		}
+	}
+	return false
 }
 
 // All returns all goroutines. It stops the world while it reads them.
@@ -41,7 +44,7 @@ func dump() string {
 
 func parse(text string) (g Goroutine) {
 	lines := strings.Split(text, "\n")
-	g.ID, g.Bubble, g.Durable = unofficial.ParseHeader(lines[0])
+	g.Header = unofficial.ParseHeader(lines[0])
 	for i := 1; i+1 < len(lines); i++ {
 		if creator, last := unofficial.ParseCreator(lines[i]); last {
 			g.Creator = creator

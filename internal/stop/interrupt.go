@@ -4,91 +4,160 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 
+	"github.com/parasuite/parasuite/internal/flags"
 	"github.com/parasuite/parasuite/internal/report"
 )
 
-// A listener waits for the first signal on behalf of the watches that asked
-// for it. It lives only as long as they do, so that signals keep their usual
-// effect on other tests, and no goroutine is left behind.
-type listener struct {
-	users   int // guarded by process
+// Not every system's package syscall has these names.
+const (
+	sighup  = syscall.Signal(1)
+	sigpipe = syscall.Signal(13)
+)
+
+const (
+	// pollInterval is how often signals are looked for. A goroutine that waited for
+	// them would be found by tests that look for leaks.
+	pollInterval = 20 * time.Millisecond
+
+	// Grace is how long tests get to return after a signal.
+	Grace = 5 * time.Second
+)
+
+// A shell starts a job in the background with SIGINT ignored, and nohup does so with SIGHUP.
+var ignoredInterrupt, ignoredHangup = signal.Ignored(os.Interrupt), signal.Ignored(sighup)
+
+// A subscription receives signals for as long as a watch needs it. At other times
+// they have their usual effect.
+type subscription struct {
+	users   int
 	signals chan os.Signal
-	pipe    chan os.Signal
-	done    chan struct{}
 }
 
-// HandleInterrupt makes the first SIGINT or SIGTERM stop every suite, if it
+// listener has the subscriptions of the process.
+var listener struct {
+	sync.Mutex
+	ctrlC subscription // SIGINT, which counts only if the whole process group got it
+	all   subscription // SIGINT, SIGTERM and SIGHUP, from anywhere
+
+	// A signal to the process group also ends whatever reads the output, such as tee.
+	// Teardown must go on without it, and not die of SIGPIPE.
+	pipe subscription
+
+	sentinel sentinel
+	timer    *time.Timer
+	told     bool // it has said that it passes a signal over
+}
+
+var interrupted int32 // atomic: 1 once a signal has stopped the run
+
+// Interrupted reports whether a signal has stopped the run.
+func Interrupted() bool { return atomic.LoadInt32(&interrupted) == 1 }
+
+// HandleCtrlC makes Ctrl-C stop every suite, if it comes before w is closed. A test
+// may still send a signal to its own process.
+func (w *Watch) HandleCtrlC() {
+	listener.Lock()
+	defer listener.Unlock()
+	if !ignoredInterrupt && !signal.Ignored(os.Interrupt) && !flags.Fuzzing() && listener.sentinel.start() {
+		w.subscribe(&listener.ctrlC, os.Interrupt)
+	}
+}
+
+// HandleInterrupt makes the first SIGINT, SIGTERM or SIGHUP stop every suite, if it
 // comes before w is closed.
 func (w *Watch) HandleInterrupt() {
-	process.Lock()
-	defer process.Unlock()
-	if process.interrupted {
+	listener.Lock()
+	defer listener.Unlock()
+	if ignoredHangup || signal.Ignored(sighup) {
+		w.subscribe(&listener.all, os.Interrupt, syscall.SIGTERM)
+	} else {
+		w.subscribe(&listener.all, os.Interrupt, syscall.SIGTERM, sighup)
+	}
+}
+
+// subscribe makes w a user of s. The listener's lock must be held.
+func (w *Watch) subscribe(s *subscription, signals ...os.Signal) {
+	if Interrupted() {
 		return
 	}
-	if process.listener == nil {
-		process.listener = listen()
+	w.subscription = s
+	s.join(signals...)
+	if listener.pipe.join(sigpipe); listener.timer == nil {
+		listener.timer = time.AfterFunc(pollInterval, tick)
 	}
-	w.listener = process.listener
-	w.listener.users++
 }
 
-func listen() *listener {
-	l := &listener{signals: make(chan os.Signal, 1), pipe: surviveBrokenPipe(), done: make(chan struct{})}
-	signal.Notify(l.signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		defer close(l.done)
-		if sig, ok := <-l.signals; ok {
+func (s *subscription) join(signals ...os.Signal) {
+	if s.users++; s.users == 1 {
+		s.signals = make(chan os.Signal, 1)
+		signal.Notify(s.signals, signals...)
+	}
+}
+
+// leave ends s if this was its last user. A signal that has come is still acted on.
+func (s *subscription) leave() {
+	listener.Lock()
+	defer listener.Unlock()
+	if s.users == 1 {
+		signal.Stop(s.signals)
+	}
+	poll()
+	s.users--
+	if Interrupted() {
+		return
+	}
+	if listener.pipe.users--; listener.pipe.users == 0 {
+		signal.Stop(listener.pipe.signals)
+	}
+}
+
+func tick() {
+	listener.Lock()
+	defer listener.Unlock()
+	if poll(); listener.pipe.users > 0 && !Interrupted() {
+		listener.timer.Reset(pollInterval)
+	} else {
+		listener.timer = nil
+	}
+}
+
+// poll acts on a signal that has come. The listener's lock must be held.
+func poll() {
+	select {
+	case sig := <-listener.all.signals:
+		interrupt(sig)
+	case sig := <-listener.ctrlC.signals:
+		if listener.all.users > 0 || listener.sentinel.wasSignalled() {
 			interrupt(sig)
+		} else if !listener.told {
+			listener.told = true
+			report.Now("a SIGINT to this process alone is left to the tests: to stop on it, signal the process group, or use suite.Main or Options.HandleInterrupt")
 		}
-	}()
-	return l
-}
-
-// leave ends the listener if this was its last user. A signal that has already
-// come is still acted on.
-func (l *listener) leave() {
-	process.Lock()
-	l.users--
-	last := l.users == 0
-	if last {
-		process.listener = nil
-		signal.Stop(l.signals)
-		close(l.signals)
-	}
-	process.Unlock()
-	if last {
-		<-l.done
-		signal.Stop(l.pipe)
+	default:
 	}
 }
 
 func interrupt(sig os.Signal) {
-	process.Lock()
-	process.interrupted = true
-	if process.listener != nil {
-		signal.Stop(process.listener.signals) // the next signal has its usual effect
+	if Interrupted() {
+		return
 	}
-	process.Unlock()
-	surviveBrokenPipe() // for good: other suites may outlast the listener
-	report.Now("%v: tearing down; a second signal kills", sig)
-	All(fmt.Sprintf("the run was interrupted (signal: %v)", sig))
+	signal.Stop(listener.all.signals) // the next signal has its usual effect
+	signal.Stop(listener.ctrlC.signals)
+	message := fmt.Sprintf("%v: tearing down; a second signal kills", sig)
+	if HasMain() {
+		message += "\nif a test sent it: suite.Main takes every signal, so run that test in a package without Main"
+	}
+	report.Now("%s", message)
+	Interrupt(fmt.Sprintf("the run was interrupted (signal: %v)", sig))
 }
 
-// Interrupted reports whether a watch has caught a signal.
-func Interrupted() bool {
-	process.Lock()
-	defer process.Unlock()
-	return process.interrupted
-}
-
-// surviveBrokenPipe keeps output from killing the process, until the channel is
-// given to signal.Stop. A signal to the process group also ends whatever reads
-// the output, such as go test or tee, and teardown must go on without it.
-func surviveBrokenPipe() chan os.Signal {
-	const sigpipe = syscall.Signal(13) // not every system's package syscall has the name
-	c := make(chan os.Signal, 1)
-	signal.Notify(c, sigpipe)
-	return c
+// Interrupt stops all suites, and has the process end when they have been torn down.
+func Interrupt(cause string) {
+	atomic.StoreInt32(&interrupted, 1)
+	All(cause, Grace)
 }

@@ -11,31 +11,32 @@ import (
 
 	"github.com/parasuite/parasuite/internal/clock"
 	"github.com/parasuite/parasuite/internal/flags"
+	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // A Watch looks out for one run of a suite, or for Main. It has no goroutine of
 // its own.
 type Watch struct {
-	outer    *Watch
-	failFast bool
-	ctx      context.Context
-	cancel   context.CancelFunc
-	notify   func()
-	cause    atomic.Value // a string
-	deadline time.Time    // that of go test's -timeout, if it has one
-	reserve  time.Duration
-	timer    *time.Timer
-	listener *listener
+	outer        *Watch
+	failFast     bool
+	ctx          context.Context
+	cancel       context.CancelFunc
+	notify       func()
+	cause        atomic.Value // a string
+	deadline     time.Time    // that of go test's -timeout, if it has one
+	reserve      time.Duration
+	timer        *time.Timer
+	lifted       int32 // atomic: 1 once benchmarks or fuzzing have made the deadline void
+	subscription *subscription
 }
 
 // process is what all suites of the binary share.
 var process = struct {
 	sync.Mutex
-	watches     map[*Watch]bool
-	cause       string // why all must stop
-	interrupted bool
-	listener    *listener
-	strays      []string
+	watches map[*Watch]bool
+	cause   string // why all must stop
+	strays  []string
 }{watches: map[*Watch]bool{}}
 
 // New returns a watch whose context derives from ctx. It stops whenever outer
@@ -63,8 +64,8 @@ func (w *Watch) Close() (strays []string) {
 	if w.timer != nil {
 		w.timer.Stop()
 	}
-	if w.listener != nil {
-		w.listener.leave()
+	if w.subscription != nil {
+		w.subscription.leave()
 	}
 	w.cancel()
 	process.Lock()
@@ -83,8 +84,35 @@ func Stray(test string) bool {
 	return len(process.watches) > 0
 }
 
-// All stops every watch, including those that are yet to be opened.
-func All(cause string) {
+// These are atomic.
+var (
+	mains   int32 // the calls of Main in progress
+	overdue int32 // 1 once the grace that was given to All is over
+)
+
+// SetMain records whether Main is running. Main then decides when the process ends.
+func SetMain(running bool) {
+	if running {
+		atomic.AddInt32(&mains, 1)
+	} else {
+		atomic.AddInt32(&mains, -1)
+	}
+}
+
+// HasMain reports whether Main is running.
+func HasMain() bool { return atomic.LoadInt32(&mains) > 0 }
+
+// Cause returns the cause that was first given to All, or "".
+func Cause() string {
+	process.Lock()
+	defer process.Unlock()
+	return process.cause
+}
+
+// All stops every watch, including those that are yet to be opened. After grace,
+// their last chance to tear down has come.
+func All(cause string, grace time.Duration) {
+	time.AfterFunc(grace, func() { atomic.StoreInt32(&overdue, 1) })
 	process.Lock()
 	defer process.Unlock()
 	if process.cause == "" {
@@ -100,7 +128,13 @@ func All(cause string) {
 func (w *Watch) Reserve(deadline time.Time, most time.Duration) {
 	timeout := flags.Timeout()
 	w.deadline, w.reserve = deadline, clock.Shorter(timeout/10, most)
-	expire := func() { w.stop(fmt.Sprintf("go test's -timeout of %v is about to expire", timeout)) }
+	expire := func() {
+		if (flags.Value("test.bench") != "" || flags.Fuzzing()) && stack.AnyHas(unofficial.Benchmarks, unofficial.Fuzzing) {
+			atomic.StoreInt32(&w.lifted, 1) // Go times only the tests
+			return
+		}
+		w.stop(fmt.Sprintf("go test's -timeout of %v is about to expire", timeout))
+	}
 	if left := time.Until(deadline) - w.reserve; left > 0 {
 		w.timer = time.AfterFunc(left, expire)
 	} else {
@@ -130,8 +164,26 @@ func (w *Watch) Cause() string {
 // Cutoff returns when a wait that begins now must end, to leave half of the
 // reserved time that remains to the rest of teardown. Without a deadline it is zero.
 func (w *Watch) Cutoff() time.Time {
-	if w.deadline.IsZero() {
+	if !w.hasDeadline() {
 		return time.Time{}
 	}
 	return w.deadline.Add(-clock.Shorter(time.Until(w.deadline), w.reserve) / 2)
+}
+
+func (w *Watch) hasDeadline() bool { return !w.deadline.IsZero() && atomic.LoadInt32(&w.lifted) == 0 }
+
+// HasLeft reports whether more than 1/n of the reserved time is left, or there is no deadline.
+func (w *Watch) HasLeft(n time.Duration) bool {
+	return !w.hasDeadline() || time.Until(w.deadline) > w.reserve/n
+}
+
+// LastChance reports whether the process is about to end, so that teardown can wait
+// no longer for a test that has not returned.
+func (w *Watch) LastChance() bool {
+	for ; w != nil; w = w.outer {
+		if !w.HasLeft(2) {
+			return true
+		}
+	}
+	return atomic.LoadInt32(&overdue) == 1
 }

@@ -34,7 +34,7 @@ func TestInsideABubble(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(100 * 365 * 24 * time.Hour)
 		assert.True(t, unofficial.InBubble())
-		assert.NotZero(t, stack.Self().Bubble)
+		assert.NotZero(t, unofficial.Self().Bubble)
 		assert.Equal(t, name, t.Name())
 		for call, fn := range map[string]func(){
 			"t.Run": func() { t.Run("", nil) }, "t.Parallel": t.Parallel, "t.Deadline": func() { t.Deadline() },
@@ -55,8 +55,8 @@ func TestPanicOfADeadlock(t *testing.T) {
 func TestHeaderSaysWhatIsDurablyBlocked(t *testing.T) {
 	useNewTimers(t)
 	synctest.Test(t, func(t *testing.T) {
-		self, sleeper := stack.Self(), make(chan int)
-		go func() { sleeper <- stack.Self().ID; time.Sleep(time.Second) }()
+		self, sleeper := unofficial.Self(), make(chan int)
+		go func() { sleeper <- unofficial.Self().ID; time.Sleep(time.Second) }()
 		id := <-sleeper
 		synctest.Wait()
 		durable := map[int]bool{}

@@ -66,13 +66,13 @@ func TestDumpShowsWhereEachTestWaits(t *testing.T) {
 	var paused *testing.T
 	t.Run("paused", func(sub *testing.T) {
 		paused = sub
-		assert.Equal(t, stack.Self().ID, goroutineOf(sub, unofficial.Runner).ID)
+		assert.Equal(t, unofficial.Self().ID, goroutineOf(sub, unofficial.Runner).ID)
 		assert.True(t, strings.HasSuffix(goroutineOf(t, unofficial.Run).Stack.User().Line().File, "/unofficial_test.go"))
 		sub.Parallel()
 		goroutineOf(t, unofficial.Reporter)
 	})
 	if creator := goroutineOf(paused, unofficial.Parallel).Creator; child.HasGo("go1.21") {
-		assert.Equal(t, stack.Self().ID, creator)
+		assert.Equal(t, unofficial.Self().ID, creator)
 	}
 }
 
@@ -118,5 +118,5 @@ func TestPanicsAfterATest(t *testing.T) {
 
 func TestOutsideABubble(t *testing.T) {
 	assert.False(t, unofficial.InBubble())
-	assert.Zero(t, stack.Self().Bubble)
+	assert.Zero(t, unofficial.Self().Bubble)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/parasuite/parasuite/internal/clock"
+	"github.com/parasuite/parasuite/internal/tree"
 )
 
 const (
@@ -23,9 +24,12 @@ type check struct {
 	views []view
 	dump  *dump // nil until it is needed
 
-	next    time.Duration // when the next check is due, or Forever
-	hung    bool          // a level has been reported, now or before
-	settled bool          // none is likely to end
+	next     time.Duration // when the next check is due, or Forever
+	hung     bool          // a level has been reported, now or before
+	rescuing bool          // a rescue has begun
+	settled  bool          // each level has been rescued
+
+	unfinished map[*tree.Node]bool // a level on or just below it has yet to be rescued
 }
 
 // A view is a subject as one check has found it.
@@ -40,13 +44,15 @@ type record struct {
 	timedOut bool
 	paused   time.Duration // the part of Ran that was spent in Go's own Parallel, or before
 	stepRecord
+
+	still     countdown // unlike those of stepRecord, it goes on while the level waits
+	stillStep int
 }
 
 // A stepRecord starts again with each step, and after each wait.
 type stepRecord struct {
 	step                           int
 	cleanup, report, abandon, lose countdown
-	looked                         bool // its goroutines have been looked at
 	reported, abandoned            bool
 }
 
@@ -66,15 +72,16 @@ func (c *check) over(d *countdown, length, cutoff time.Duration) bool {
 }
 
 func (w *Watchdog) check() *check {
-	c := &check{Watchdog: w, next: Forever, settled: true}
+	c := &check{Watchdog: w, next: Forever, settled: true, unfinished: map[*tree.Node]bool{}}
 	for _, l := range w.list() {
 		c.views = append(c.views, l.view())
 	}
 	c.time = w.now()
 	for _, v := range c.views {
 		c.visit(v)
+		c.rescueIfDue(v)
 	}
-	if c.hung {
+	if c.rescuing && c.settled || !c.rescuing && c.hung {
 		w.onHang()
 	}
 	return c
@@ -107,19 +114,18 @@ func (v view) interval() time.Duration {
 
 func (c *check) visit(v view) {
 	c.next = clock.Shorter(c.next, v.interval())
-	if c.enforceTimeout(v); v.Ended || v.Waiting {
+	c.rescuing = c.rescuing || v.Rescuing || v.Rescued
+	if c.enforceTimeout(v); v.Ended || v.Waiting || v.Rescuing || v.Rescued {
 		return
 	}
 	cause, overdue := v.Cause, v.Cause != ""
 	if v.InTeardown {
 		overdue = c.over(&v.cleanup, v.CleanupTimeout, v.Cutoff)
-		c.settled = c.settled && overdue
 		if overdue && (v.AbandonAfter > 0 || v.Runner.InBubble) && (cause == "" || !v.cleanup.cutShort) {
 			cause = overdueCleanup
 		}
 	}
 	if cause == "" {
-		c.settled = false
 		return
 	}
 	c.next = clock.Shorter(c.next, alertInterval)
@@ -149,7 +155,6 @@ func (c *check) abandonIfDue(v view, cause string) bool {
 		v.abandon = countdown{}
 		return false
 	}
-	c.settled = false
 	if !v.abandoned && c.over(&v.abandon, v.AbandonAfter, v.Cutoff) {
 		calls := c.goroutines().stackOf(v)
 		v.abandoned = v.Abandon(v.Step, calls,

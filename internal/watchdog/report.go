@@ -12,7 +12,7 @@ import (
 // teardown may, so that the report comes first.
 func (c *check) reportIfHung(v view, cause string) {
 	if !v.reported && c.over(&v.report, reportAfter, v.Cutoff/2) {
-		v.looked, v.report = true, countdown{}
+		v.report = countdown{}
 		if d := c.goroutines(); d.isWaiting(v) {
 			c.reportPlainSubtests(v, cause)
 		} else {
@@ -20,7 +20,7 @@ func (c *check) reportIfHung(v view, cause string) {
 			c.reportGoroutine(v, v.T.Name(), d.goroutineOf(v), cause)
 		}
 	}
-	c.hung, c.settled = c.hung || v.reported, c.settled && v.looked
+	c.hung = c.hung || v.reported
 }
 
 func (c *check) reportPlainSubtests(v view, cause string) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/tree"
 )
 
 // A Subject is a level that the watchdog looks after. A level moves on while the
@@ -21,12 +22,16 @@ type Subject interface {
 	Abandon(step int, calls stack.Stack, message string) bool
 	// LoseBubble lets the test go on without its synctest bubble.
 	LoseBubble(step int)
+	// Rescue starts to tear the level down from another goroutine. If an obstacle is
+	// given, it only says why that cannot be done.
+	Rescue(step int, obstacle string)
 }
 
 // A Snapshot is the state of a level at one moment.
 type Snapshot struct {
 	*Limits
 	T      *testing.T
+	Node   *tree.Node
 	Runner runner.State
 
 	Step       int  // changes when the body ends, and around each cleanup
@@ -36,6 +41,10 @@ type Snapshot struct {
 	Waiting    bool // it is in the library's Run, Parallel or Acquire, or waits for a fixture
 	Exposed    bool // it may be in Go's own Run or Parallel
 	Frozen     bool // its bubble's time has not moved since it was cancelled, for all that is known
+
+	LastChance bool // the process is about to end, after a signal or for -timeout
+	Rescuing   bool
+	Rescued    bool
 
 	Ran    time.Duration // the time that counts toward Timeout
 	Cause  string        // why it was cancelled before teardown, or empty

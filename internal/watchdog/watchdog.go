@@ -1,5 +1,6 @@
 // Package watchdog looks after the levels that are open. It enforces Timeout, reports
 // a test that was cancelled and has not returned, and abandons it after AbandonAfter.
+// When the process is about to end, it has the levels that are stuck torn down.
 //
 // No level has a timer. The watchdog has one, and on each tick it checks a snapshot
 // of every level. So it has no goroutine between checks, which a test that looks for
@@ -22,11 +23,12 @@ type Watchdog struct {
 	now    func() time.Duration
 	print  func(format string, args ...any)
 
-	mu     sync.Mutex // guards what follows, and the links of each entry
-	newest *Entry
-	timer  *time.Timer
-	woken  bool // Wake has been called since the last check began
-	calm   int  // checks in a row in which no level has ended or was likely to
+	mu      sync.Mutex // guards what follows, and the links of each entry
+	newest  *Entry
+	timer   *time.Timer
+	woken   bool // Wake has been called since the last check began
+	changes int  // counts the calls of Add
+	settled int  // what changes was before the last check that found each level rescued
 
 	checking sync.Mutex      // held for a check, and guards what follows
 	told     map[string]bool // the hung goroutines that have been reported
@@ -43,7 +45,7 @@ type Entry struct {
 
 // New returns a watchdog. On a stack, the function named guard calls the user's
 // code, and its first argument is the level. Each check that finds a hung test ends
-// with a call of onHang.
+// with a call of onHang, except while a rescue is under way.
 func New(guard string, onHang func()) *Watchdog {
 	return &Watchdog{guard: guard, onHang: onHang, now: clock.Now, print: report.Now, told: map[string]bool{}}
 }
@@ -56,7 +58,7 @@ func (w *Watchdog) Add(e *Entry, s Subject) {
 	if w.newest != nil {
 		w.newest.newer = e
 	}
-	w.newest = e
+	w.newest, w.changes = e, w.changes+1
 }
 
 // Remove ends what Add began, if it was called.
@@ -74,7 +76,7 @@ func (w *Watchdog) Remove(e *Entry) {
 	} else {
 		w.newest = e.older
 	}
-	e.subject, e.newer, e.older, w.calm = nil, nil, nil, 0
+	e.subject, e.newer, e.older = nil, nil, nil
 }
 
 // A listed is an entry with the subject that it had when it was found in the list.
@@ -108,7 +110,7 @@ func (w *Watchdog) Subjects() []Subject {
 func (w *Watchdog) Wake() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.woken, w.calm = true, 0
+	w.woken = true
 	if w.timer == nil {
 		w.timer = time.AfterFunc(0, w.tick)
 	} else {
@@ -121,6 +123,7 @@ func (w *Watchdog) tick() {
 	defer w.checking.Unlock()
 	w.mu.Lock()
 	w.woken = false
+	changes := w.changes
 	w.mu.Unlock()
 
 	start := time.Now()
@@ -128,8 +131,8 @@ func (w *Watchdog) tick() {
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.calm++; !c.settled {
-		w.calm = 0
+	if c.settled {
+		w.settled = changes
 	}
 	if c.next != Forever && !w.woken {
 		// After a long check it sleeps for longer, to leave the processor to the tests.
@@ -144,10 +147,9 @@ func (w *Watchdog) AnyOpen() bool {
 	return w.newest != nil
 }
 
-// Settled reports whether there is nothing left to wait for, after all suites have
-// been stopped: each has been torn down, hangs, or waits for a test that does.
+// Settled reports whether each level has ended or has been rescued.
 func (w *Watchdog) Settled() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.newest == nil || w.calm >= 5 // one check may fall between two tests
+	return w.newest == nil || w.settled == w.changes
 }

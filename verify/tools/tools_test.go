@@ -18,7 +18,12 @@ type withFixtures struct{ *testing.M }
 
 func (m withFixtures) Run() int { return suite.Main(m.M) }
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(withFixtures{m}) }
+func TestMain(m *testing.M) {
+	if os.Getenv("NO_MAIN") != "" {
+		goleak.VerifyTestMain(m)
+	}
+	goleak.VerifyTestMain(withFixtures{m})
+}
 
 var background = suite.NewFixture("background", func(t testing.TB) bool {
 	ended := make(chan struct{})
@@ -55,6 +60,26 @@ func (s *ToolSuite) TestControls() {
 func (s *ToolSuite) TestLeaks() {
 	if os.Getenv("LEAK") != "" {
 		go time.Sleep(time.Hour)
+	}
+}
+
+// LeakSuite looks for leaks after each test. It needs a run of its own, with no Main.
+type LeakSuite struct{ suite.Basic }
+
+func TestLeakSuite(t *testing.T) {
+	if os.Getenv("NO_MAIN") == "" {
+		t.Skip("Main has goroutines of its own")
+	}
+	suite.Run(t, new(LeakSuite))
+}
+
+func (s *LeakSuite) TestNothing() {}
+
+func (s *LeakSuite) TearDownTest() {
+	if os.Getenv("TESTIFY_ABANDON") == "" {
+		goleak.VerifyNone(s.T())
+	} else {
+		goleak.VerifyNone(s.T(), goleak.IgnoreTopFunction("github.com/parasuite/parasuite/internal/runner.wait"))
 	}
 }
 

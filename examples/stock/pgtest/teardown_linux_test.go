@@ -20,7 +20,13 @@ import (
 	"github.com/parasuite/parasuite/suite"
 )
 
-func TestMain(m *testing.M) { suite.Main(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv("ENDING") == "in G" {
+		os.Exit(m.Run())
+	}
+	child.HeedSignals()
+	suite.Main(m)
+}
 
 var postgres = suite.NewFixture("postgres", func(t testing.TB) *pgtest.Server { return pgtest.Start(t, "SELECT") })
 
@@ -42,11 +48,28 @@ func (s *endingSuite) TestIt() {
 	}
 }
 
+// ownServerSuite keeps its server in G, and has no option, fixture or Main.
+type ownServerSuite struct {
+	*suite.Suite[ownServerSuite, *pgtest.Server]
+}
+
+func (s *ownServerSuite) SetupSuite() { *s.G() = pgtest.Start(s.T(), "SELECT") }
+
+func (s *ownServerSuite) TestIt() {
+	conn := (*s.G()).NewDatabase(s.T())
+	fmt.Println("serving in", (*s.G()).Dir)
+	_, _ = conn.Exec(context.Background(), "SELECT pg_sleep(2)")
+}
+
 func TestEnding(t *testing.T) {
-	if os.Getenv("ENDING") == "" {
+	switch os.Getenv("ENDING") {
+	case "":
 		t.Skip("run by TestNothingIsLeft")
+	case "in G":
+		suite.Run(t, new(ownServerSuite))
+	default:
+		suite.Run(t, new(endingSuite))
 	}
-	suite.Run(t, new(endingSuite))
 }
 
 // processesIn returns the processes whose working directory is or was dir.
@@ -69,6 +92,7 @@ func TestNothingIsLeft(t *testing.T) {
 		{name: "pass", ending: "return", want: "(?m)^PASS$"},
 		{name: "panic", ending: "panic", want: "test panicked: boom"},
 		{name: "Ctrl-C", ending: "wait", interrupt: true, want: "stopped early: the run was interrupted"},
+		{name: "Ctrl-C with no option", ending: "in G", interrupt: true, want: "stopped early: the run was interrupted"},
 		{name: "Ctrl-C in a query", ending: "query", interrupt: true, want: "was cancelled but has not returned"},
 		{name: "timeout in a query", ending: "query", flags: "-test.timeout=30s", want: "has not returned: go test's -timeout"},
 		{name: "abandoned query", ending: "query", flags: "-testify.timeout=3s -testify.abandon=100ms", want: "test abandoned"},

@@ -8,9 +8,11 @@ import (
 	"go/build"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -62,8 +64,19 @@ func HasGo(release string) bool {
 // binaries holds what packages are built into, for as long as Main runs.
 var binaries string
 
+// HeedSignals keeps children from ignoring SIGINT and SIGHUP because this process does,
+// as it may in the background. They inherit an ignored signal, but not a handled one.
+func HeedSignals() {
+	for _, sig := range []os.Signal{os.Interrupt, syscall.Signal(1)} {
+		if signal.Ignored(sig) {
+			signal.Notify(make(chan os.Signal, 1), sig)
+		}
+	}
+}
+
 // Main is the TestMain of a package that uses [Package].
 func Main(m *testing.M) {
+	HeedSignals()
 	var err error
 	if binaries, err = os.MkdirTemp("", "parasuite"); err != nil {
 		panic(err)

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,6 +29,7 @@ var players = func() map[bool]*child.Package {
 func Check(t require.TestingT, b Batch) {
 	result, record := b.play(t)
 	require.NotContains(t, "\n"+result.Output, "\npanic: ")
+	require.True(t, record.Ended, "the child crashed or hung:\n%s", result.Output)
 	require.Empty(t, record.Violations)
 
 	want := b.predict()
@@ -47,15 +49,26 @@ func compare[V any](t require.TestingT, b Batch, what string, want, got map[stri
 	}
 }
 
-func (b Batch) describe(name string) []byte {
+func (b Batch) scenarioOf(test string) Scenario {
 	var i int
-	_, _ = fmt.Sscanf(name, entry+"/%d", &i) // the entry itself is shown with the first
-	b.Scenarios = b.Scenarios[i : i+1]
-	text, _ := json.Marshal(b)
-	return text
+	_, _ = fmt.Sscanf(test, entry+"/%d", &i) // the entry itself is shown with the first
+	return b.Scenarios[i]
 }
 
-func (b Batch) play(t require.TestingT) (child.Result, Record) {
+// A description is a batch with one scenario. It is turned into text only for a failure.
+type description Batch
+
+func (b Batch) describe(test string) description {
+	b.Scenarios = []Scenario{b.scenarioOf(test)}
+	return description(b)
+}
+
+func (d description) String() string {
+	text, _ := json.Marshal(d)
+	return string(text)
+}
+
+func (b Batch) play(t require.TestingT, variables ...string) (child.Result, Record) {
 	dir, err := os.MkdirTemp("", "batch")
 	require.NoError(t, err)
 	defer func() { _ = os.RemoveAll(dir) }()
@@ -63,13 +76,28 @@ func (b Batch) play(t require.TestingT) (child.Result, Record) {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "scenarios"), input, 0o600))
 
-	result := child.Run(t, dir, b.command(players[b.Basic].Binary(t))...)
+	result := child.Run(t, dir, append(variables, b.command(players[b.Basic].Binary(t))...)...)
 
-	var record Record
-	output, err := os.ReadFile(filepath.Join(dir, "record"))
-	require.NoError(t, err, "the child crashed or hung:\n%s", result.Output)
-	require.NoError(t, json.Unmarshal(output, &record))
+	output, err := os.ReadFile(filepath.Join(dir, "journal"))
+	require.NoError(t, err, result.Output)
+	record := Record{Events: map[string][]Event{}}
+	for entries := json.NewDecoder(bytes.NewReader(output)); entries.More(); {
+		var e Entry
+		require.NoError(t, entries.Decode(&e))
+		record.add(e)
+	}
 	return result, record
+}
+
+func (r *Record) add(e Entry) {
+	switch {
+	case e.End:
+		r.Ended = true
+	case e.Violation != "":
+		r.Violations = append(r.Violations, e.Violation)
+	default:
+		r.Journal, r.Events[e.Test] = append(r.Journal, e), append(r.Events[e.Test], e.Event)
+	}
 }
 
 func (b Batch) command(binary string) []string {

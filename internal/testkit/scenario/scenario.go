@@ -94,6 +94,13 @@ const (
 // Hang blocks for good. If need be it first cancels the test, through Go.
 const Hang Op = "Hang"
 
+// These steps are for [CheckInterrupted]. Await returns soon after Ctrl-C, and
+// Stuck never does.
+const (
+	Await Op = "Await"
+	Stuck Op = "Stuck"
+)
+
 // Faults are the ways in which a step can go wrong at once.
 var Faults = []Op{Error, Fatal, Skip, Panic, Goexit}
 
@@ -106,8 +113,18 @@ type Event struct {
 	Instance  string `json:",omitempty"` // the test that last wrote to the instance, if another
 }
 
+// An Entry is a line of the file "journal", which the child writes as it goes.
+type Entry struct {
+	Test string
+	Event
+	Violation string `json:",omitempty"` // of a limit, or leaked goroutines
+	End       bool   `json:",omitempty"` // the tests have ended
+}
+
 // A Record is what the child process saw from within.
 type Record struct {
+	Journal    []Entry
 	Events     map[string][]Event // by test name
-	Violations []string           // of a limit, or leaked goroutines
+	Violations []string
+	Ended      bool
 }

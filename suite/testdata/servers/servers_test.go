@@ -201,12 +201,12 @@ func TestInterruptedInPlainTest(t *testing.T) {
 	hang()
 }
 
-func TestInterruptedInSlowTest(t *testing.T) {
+func TestInterruptedInSlowTeardown(t *testing.T) {
 	run(t, suite.Options{}, func(s *user) {
-		own := disk.Get(s.T())
+		disk.Get(s.T())
+		s.Cleanup(func() { time.Sleep(7 * time.Second) })
 		raise(os.Interrupt)
-		<-own.Context().Done()
-		time.Sleep(2500 * time.Millisecond)
+		<-s.Context().Done()
 	})
 }
 
@@ -233,3 +233,5 @@ func TestFakeTime(t *testing.T) {
 		fmt.Println(clock.Get(s.T()).Year() > 2000, time.Now().UTC().Year())
 	})
 }
+
+func TestPassesWithoutItsFixture(t *testing.T) { <-disk.Get(t).Context().Done() }

@@ -1,5 +1,5 @@
 // Package player runs the scenarios in the file "scenarios" as real suites, and
-// writes what it saw to the file "record".
+// writes what it saw to the file "journal".
 package player
 
 import (
@@ -20,10 +20,9 @@ import (
 )
 
 var (
-	mu     sync.Mutex // guards these, and each level's below
-	record = scenario.Record{Events: map[string][]scenario.Event{}}
-	now    int // counts events
-	holds  []*hold
+	mu    sync.Mutex // guards these, and each level's below
+	now   int        // counts events
+	holds []*hold
 )
 
 // A hold is the time from a level's Acquire to its last event.
@@ -33,17 +32,32 @@ func TestMain(m *testing.M) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt) // starts a goroutine of Go's that never ends
 	signal.Stop(signals)
+	if interrupting {
+		pressCtrlC()
+	}
 	before := runtime.NumGoroutine()
-	defer divertStderr()()
-	m.Run()
+	if !interrupting {
+		defer divertStderr()()
+	}
+	if m.Run(); interrupting {
+		return
+	}
 	close(released)
 	checkGoroutines(before)
 	checkLimits()
-	text, _ := json.Marshal(record)
-	if err := os.WriteFile("record", text, 0o600); err != nil {
-		panic(err)
+	write(scenario.Entry{End: true})
+}
+
+var file, fileErr = os.OpenFile("journal", os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+
+// write adds to the journal at once, since the process may end at any time.
+func write(e scenario.Entry) {
+	if err := json.NewEncoder(file).Encode(e); err != nil {
+		panic(fmt.Sprint(fileErr, err))
 	}
 }
+
+func journal(test string, e scenario.Event) { write(scenario.Entry{Test: test, Event: e}) }
 
 // divertStderr keeps reports of hung tests, whose number depends on timing, out of
 // the output. A crash still shows there.
@@ -62,7 +76,7 @@ func checkGoroutines(want int) {
 	for patience := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > want; time.Sleep(time.Millisecond) {
 		if time.Now().After(patience) {
 			stacks := make([]byte, 1<<14)
-			record.Violations = append(record.Violations, "goroutines leaked:\n"+string(stacks[:runtime.Stack(stacks, true)]))
+			write(scenario.Entry{Violation: "goroutines leaked:\n" + string(stacks[:runtime.Stack(stacks, true)])})
 			return
 		}
 	}
@@ -77,7 +91,7 @@ func checkLimits() {
 			}
 		}
 		if holders > scenario.LimitSizes[h.limit] {
-			record.Violations = append(record.Violations, fmt.Sprintf("limit %d had %d holders", h.limit, holders))
+			write(scenario.Entry{Violation: fmt.Sprintf("limit %d had %d holders", h.limit, holders)})
 		}
 	}
 }

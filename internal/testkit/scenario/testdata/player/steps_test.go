@@ -78,7 +78,7 @@ func (s *base) note(place string) {
 	defer mu.Unlock()
 	now++
 	e.Below = s.level.below
-	record.Events[s.Name()] = append(record.Events[s.Name()], e)
+	journal(s.Name(), e)
 	for _, h := range s.level.holds {
 		h.to = now
 	}
@@ -105,7 +105,13 @@ func (s *base) do(at string, step scenario.Step) {
 	case scenario.RawParallel:
 		s.T().Parallel()
 	case scenario.Cleanup:
+		s.promise(scenario.Registers + at)
 		s.Cleanup(func() { s.call(at, step.Steps) })
+	case scenario.Await:
+		<-interrupted
+	case scenario.Stuck:
+		meet()
+		select {}
 	case scenario.Run:
 		s.subtest(step.Sub)
 	case scenario.Acquire:
@@ -120,6 +126,13 @@ func (s *base) do(at string, step scenario.Step) {
 }
 
 func (s *base) fault(at string, op scenario.Op) {
+	switch {
+	case op == scenario.Skip:
+		s.promise(scenario.Skips)
+	case interrupting && op != scenario.Goexit:
+		at = fmt.Sprintf("%s in %s.", at, s.Name())
+		s.promise(scenario.Says + at)
+	}
 	switch op {
 	case scenario.Error:
 		s.T().Error(at)

@@ -28,6 +28,9 @@ func (s *base) SuiteOptions() suite.Options {
 	if s.scenario.Hangs {
 		o.AbandonAfter, o.CleanupTimeout = time.Second, time.Second
 	}
+	if interrupting {
+		o.CleanupTimeout = 2 * time.Second // for a step of teardown that is stuck
+	}
 	return o
 }
 
