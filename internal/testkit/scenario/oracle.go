@@ -32,6 +32,7 @@ type test struct {
 	messages  []string
 	held      []int
 	below     int
+	runs int // its calls of Run
 	finishing bool // it is in teardown, or in a hook that comes first
 	unwinding bool
 	toldHeld  bool
@@ -103,7 +104,8 @@ func (t *test) runSubtest(steps Level) {
 			"Run was called during teardown, when Go starts no subtests: call it from the test's body")
 		return
 	}
-	sub := t.child(fmt.Sprint("sub", len(t.subtests)+1), steps)
+	t.runs++
+	sub := t.child(fmt.Sprint("sub", t.runs), steps)
 	sub.stage("SetupSubTest", "TearDownSubTest")
 	sub.start()
 }
