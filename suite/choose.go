@@ -2,15 +2,40 @@ package suite
 
 import (
 	"fmt"
+	"sync"
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/flags"
 	"github.com/parasuite/parasuite/internal/selection"
 )
 
-// unasked has an entry for each test that a suite is running on: the names that
-// were not given to t.Run, because -run or -skip would have had them refused.
-var unasked table[*testing.T, []string]
+// A history is what the runs on one test have left for the next.
+type history struct {
+	mu      sync.Mutex
+	runs    map[*suiteType]int
+	chosen  bool     // one has chosen its methods
+	unasked []string // the names that were not given to t.Run, because -run or -skip would have had them refused
+}
+
+// histories has an entry for each test that a suite is running on.
+var histories syncMap[*testing.T, *history]
+
+// count gives the run its history, and its number there.
+func (r *run) count() {
+	r.history, r.first = histories.add(r.t, &history{runs: map[*suiteType]int{}})
+	r.history.mu.Lock()
+	defer r.history.mu.Unlock()
+	r.history.runs[r.suiteType]++
+	r.number = r.history.runs[r.suiteType]
+}
+
+// swapUnasked replaces the unasked names, and reports whether they have been set before.
+func (h *history) swapUnasked(names []string) (old []string, ok bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	old, ok, h.unasked, h.chosen = h.unasked, h.chosen, names, true
+	return old, ok
+}
 
 // choose applies -run, -skip and the filters, and reports whether a method is left.
 func (r *run) choose() bool {
@@ -18,8 +43,11 @@ func (r *run) choose() bool {
 	if r.settings, err = selection.Read(); err != nil {
 		return !r.fail(err)
 	}
-	earlier, second := unasked.swap(r.t, nil)
-	r.first = !second
+	if r.step != nil {
+		r.chooseStep()
+		return true
+	}
+	earlier, second := r.history.swapUnasked(nil)
 	r.ask(earlier) // Go numbers repeated names, refused or not, and patterns see the number
 
 	r.described = selection.Suite{Test: r.t.Name(), Type: r.layout.Name(), Methods: r.tests, Nested: r.root.level.Nested(), Second: second}
@@ -30,6 +58,9 @@ func (r *run) choose() bool {
 // arrange applies the shard and the order, which depend on the options, and reports
 // whether a method is left.
 func (r *run) arrange() bool {
+	if r.step != nil {
+		return true
+	}
 	r.settings.Arrange(&r.choice, r.described, r.options.Ordered)
 	return r.reportChoice()
 }
@@ -53,14 +84,14 @@ func (r *run) reportChoice() bool {
 		r.ask(c.Refused[:1]) // without it, Go does not warn that there are no tests to run
 		c.Refused = c.Refused[1:]
 	}
-	unasked.swap(r.t, c.Refused)
+	r.history.swapUnasked(c.Refused)
 	return len(c.Chosen) > 0
 }
 
 // logOrder says how to replay the order of a shuffled suite that has failed. Paused
 // tests overlap in no fixed order, unless they run one at a time.
 func (r *run) logOrder() {
-	if !r.settings.Shuffled || r.options.Ordered || len(r.choice.Chosen) == 0 || !r.t.Failed() {
+	if !r.settings.Shuffled || r.step != nil || r.options.Ordered || len(r.choice.Chosen) == 0 || !r.t.Failed() {
 		return
 	}
 	replay := fmt.Sprint("-testify.seed=", r.settings.Seed)

@@ -42,4 +42,5 @@
 //	-testify.seed n     TESTIFY_SEED     replay a shuffled order
 //	-testify.timeout d  TESTIFY_TIMEOUT  Options.Timeout, where that is zero
 //	-testify.abandon d  TESTIFY_ABANDON  Options.AbandonAfter, where that is zero
+//	-testify.isolate=false  TESTIFY_ISOLATE  run isolated tests in the first process
 package suite

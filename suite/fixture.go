@@ -6,7 +6,7 @@ import (
 	"github.com/parasuite/parasuite/internal/fixture"
 )
 
-// A Fixture is something dear to set up, such as a server, that all tests of the
+// A Fixture is something that is slow to set up, such as a server, that all tests of the
 // binary share. It needs [Main], which tears it down.
 type Fixture[V any] struct {
 	spec fixture.Spec
@@ -21,6 +21,15 @@ type Fixture[V any] struct {
 // under -v or on failure. It refuses Setenv and Chdir.
 func NewFixture[V any](name string, setup func(t testing.TB) V) *Fixture[V] {
 	return &Fixture[V]{fixture.Spec{Name: name, Setup: func(t testing.TB) any { return setup(t) }}}
+}
+
+// NewSharedFixture is like [NewFixture], but only the first process sets the fixture up.
+// The processes of isolated tests, and fuzz workers, get its value from there. That value
+// is a string, such as the address of a server. Keep the fixture in a package variable.
+func NewSharedFixture(name string, setup func(t testing.TB) string) *Fixture[string] {
+	f := NewFixture(name, setup)
+	fixture.Share(&f.spec)
+	return f
 }
 
 // Get returns the fixture's value. The first call in the process sets it up, and
@@ -47,8 +56,8 @@ func (f *Fixture[V]) Get(t testing.TB) V {
 // ended. If the tests have passed but a fixture has failed, Main exits with status
 // 1 itself, so that the result may be ignored.
 //
-// Main also tears down on SIGINT or SIGTERM, and shortly before go test's
-// -timeout, even while a test hangs. It first stops all suites, as
+// Main also tears down on SIGINT, SIGTERM or SIGHUP, and shortly before go
+// test's -timeout, even while a test hangs. It first stops all suites, as
 // Options.HandleInterrupt does. A panic in a plain test ends the process with no
 // teardown.
 func Main(m interface{ Run() int }) int { return fixture.Main(m.Run) }

@@ -64,7 +64,11 @@ type allHooks interface {
 func (s *scope) Call(h hook.Hook) {
 	switch h {
 	case hook.Body:
-		s.body.Test(s.run.layout.Part(s.instance, s.part))
+		if s.isTable {
+			s.runTable()
+		} else {
+			s.body.Test(s.run.layout.Part(s.instance, s.part))
+		}
 	case hook.SuiteOptions:
 		s.run.options = s.instance.(WithOptions).SuiteOptions()
 	case hook.SetupSuite:

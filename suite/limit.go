@@ -10,6 +10,9 @@ type Limit struct {
 
 // NewLimit returns a limit of n tests at a time. The name is for messages. If n
 // is below 1, every test that acquires the limit fails.
+//
+// A limit in a package variable also counts across the processes of isolated tests.
+// Any other limit fails an isolated test that acquires it.
 func NewLimit(name string, n int) *Limit { return &Limit{limit.New(name, n)} }
 
 // Acquire waits for one unit of each limit. The test holds them until its

@@ -39,8 +39,9 @@ type Options struct {
 	// -timeout. Zero is 30 seconds.
 	CleanupTimeout time.Duration
 
-	// HandleInterrupt makes the first SIGINT or SIGTERM that comes while the
-	// suite runs stop and tear down every suite. A second one kills.
+	// HandleInterrupt makes the first SIGINT, SIGTERM or SIGHUP that comes while the
+	// suite runs stop and tear down every suite. A second one kills. Without it, only
+	// Ctrl-C does that, and a test may send signals to its own process.
 	HandleInterrupt bool
 
 	// AbandonAfter is how long a cancelled test may take to return. After that
@@ -51,7 +52,8 @@ type Options struct {
 	AbandonAfter time.Duration
 
 	// Synctest runs each test, from SetupTest to its last cleanup, in a bubble of
-	// package testing/synctest, where time is fake. Such a test has no subtests.
+	// package testing/synctest, where time is fake. Such a test has no subtests,
+	// but each row of a [Table] gets a bubble of its own.
 	// It needs Go 1.25, and a go line of 1.23 or later.
 	Synctest bool
 
@@ -67,8 +69,23 @@ type Options struct {
 
 	// Ordered says that the methods depend on each other. They run one by one in
 	// name order, whatever -shuffle says, and all in one shard. Parallel does nothing
-	// on a method. It is a mistake to set Options.Parallel as well.
+	// on a method. It is a mistake to set Options.Parallel or Isolate as well.
 	Ordered bool
+
+	// Isolate runs each test in a new process of the test binary, so that it may change
+	// the environment, the working directory or package variables beside other tests.
+	// Parallel says whether the processes overlap. It needs Go 1.25.
+	//
+	// Each process runs TestMain, the entry function, SetupSuite, its one test, and all
+	// teardown. So all that setup runs many times, perhaps at once, and each test has a G
+	// of its own. Methods in Serial run in the first process, and so does HandleStats.
+	//
+	// A test whose process exits, crashes or is killed fails alone. Limits count across
+	// the processes, and [NewSharedFixture] sets something up once for all of them.
+	//
+	// Under a debugger, or with -testify.isolate=false or TESTIFY_ISOLATE=false, the tests
+	// run in the first process, one at a time.
+	Isolate bool
 }
 
 // check returns the mistakes in o. The suite's tests are given in name order.
@@ -80,6 +97,9 @@ func (o Options) check(suite string, tests []string) (errs []error) {
 	}
 	if o.Ordered && o.Parallel {
 		errs = append(errs, errors.New("Options.Ordered runs the methods one by one, and Options.Parallel at once: set only one"))
+	}
+	if o.Ordered && o.Isolate {
+		errs = append(errs, errors.New("Options.Ordered lets methods depend on each other, and Options.Isolate gives each a process of its own: set only one"))
 	}
 	if o.Timeout < 0 {
 		errs = append(errs, fmt.Errorf("Options.Timeout is %v: give a positive duration, or zero for none", o.Timeout))

@@ -128,7 +128,7 @@ func TestCycleFromBothEndsFails(t *testing.T) {
 func TestProfileHasEachPhase(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "profile")
-	child.Must(t, fixtures.Dir, "PARASUITE_PROFILE="+file, fixtures.Binary(t), "-test.run=TestProfiled/TestA")
+	child.Must(t, fixtures.Dir, "PARASUITE_PROFILE="+file, fixtures.Binary(t), "-test.run=TestProfiled/TestA", "-test.parallel=3")
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
 	assert.Equal(t, `{"Test":"TestProfiled","Kind":"suite","Phase":"setup","Name":"SuiteOptions"}
@@ -142,7 +142,7 @@ func TestProfileHasEachPhase(t *testing.T) {
 {"Test":"TestProfiled/TestA","Kind":"test","Phase":"teardown","Name":"TearDownTest"}
 {"Test":"TestProfiled/TestA","Kind":"test","Phase":"hold","Name":"one","Size":1}
 {"Test":"TestProfiled","Kind":"suite","Phase":"teardown","Name":"TearDownSuite"}
-{"Test":"TestProfiled","Kind":"suite","Phase":"suite","Name":"adHoc","Parallel":true,"Serial":["TestB"]}
+{"Test":"TestProfiled","Kind":"suite","Phase":"suite","Name":"adHoc","Slots":3,"Parallel":true,"Serial":["TestB"]}
 `, regexp.MustCompile(`,"Start":\d{19},"End":\d{19}`).ReplaceAllString(string(text), ""))
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/lifecycle"
 	"github.com/parasuite/parasuite/internal/selection"
 	"github.com/parasuite/parasuite/internal/shape"
@@ -48,7 +49,10 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	defer r.endBody()
 	level.SetUp(r.layout.Name())
 	for _, i := range r.choice.Chosen {
-		level.Run(r.tests[i], r.test(i))
+		test := r.test(i)
+		for n := r.tries(); n > 0 && !test.Started(); n-- {
+			level.Run(r.tests[i], test)
+		}
 	}
 }
 
@@ -57,6 +61,9 @@ type run struct {
 	*suiteType
 	t        *testing.T
 	caller   stack.PC
+	none     any           // a nil instance
+	number   int           // among the runs of its type on t
+	step     *isolate.Step // nil unless it leads to the test that this process was started for
 	root     scope
 	original any // the value as it was passed
 	global   any // a *G
@@ -66,17 +73,19 @@ type run struct {
 	settings  selection.Settings
 	described selection.Suite
 	choice    selection.Choice
+	history   *history
 	first     bool // it is the first run on t
 }
 
 // inUse has the values whose run has not been torn down.
-var inUse table[any, struct{}]
+var inUse syncMap[any, struct{}]
 
 // prepare reports whether there is anything to run. It is given a nil instance,
 // and the first of the values that were passed to Run.
 func (r *run) prepare(none, value any, values int) bool {
-	r.suiteType = typeOf(none, r.global)
-	return r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure() && r.arrange()
+	r.none, r.suiteType = none, typeOf(none, r.global)
+	r.count()
+	return r.findStep() && r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure() && r.arrange() && r.isolate()
 }
 
 // open reports whether the call of Run and the suite's type are in order.
@@ -100,7 +109,7 @@ func (r *run) fail(errs ...error) bool {
 
 // adopt makes value the suite-level instance.
 func (r *run) adopt(value any) bool {
-	if _, taken := inUse.swap(value, struct{}{}); taken {
+	if _, added := inUse.add(value, struct{}{}); !added {
 		r.root.level.Errorf("this %s was passed to Run before, and that run has not been torn down: "+
 			"give each run a t.Run of its own, or a new value", r.layout.Name())
 		return false
@@ -128,6 +137,9 @@ func (r *run) configure() bool {
 // test returns a new level for a test method.
 func (r *run) test(i int) *lifecycle.Level {
 	s := r.root.child(r.bodies[i], 0)
+	if s.isTable = r.tables[i]; s.isTable {
+		return s.level.Table(s, r.tests[i])
+	}
 	return s.level.Test(s, r.tests[i])
 }
 
@@ -146,7 +158,7 @@ func (r *run) end() {
 		inUse.delete(r.root.instance)
 	}
 	if r.first {
-		unasked.delete(r.t)
+		histories.delete(r.t)
 	}
 	r.logOrder()
 }

@@ -23,6 +23,9 @@ type scope struct {
 	instance any    // a pointer to the suite's struct
 	body     body   // nil for the suite, and for a method with the wrong signature
 	part     shape.Part
+	row      *row      // nil unless it is a row of a table
+	isTable  bool      // its body lists rows
+	listed   bool      // it has done so
 	started  time.Time // of a test, if its suite has HandleStats
 
 	handle   handle
@@ -42,7 +45,7 @@ type handle struct {
 // Begin gives a test or subtest its instance.
 func (s *scope) Begin(t *testing.T) {
 	r, original := s.run, s.run.original
-	if r.options.Inherit {
+	if r.options.Inherit || s.isTable {
 		original = s.parent.instance
 	}
 	s.bind(t, r.layout.Copy(original))
@@ -50,7 +53,7 @@ func (s *scope) Begin(t *testing.T) {
 		s.started = time.Now()
 	}
 	if s.body == nil {
-		s.level.Fatalf("%[1]s.%[2]s has parameters or results: write func (s *%[1]s) %[2]s(), or rename it if it is no test",
+		s.level.Fatalf("%[1]s.%[2]s has parameters or results: write func (s *%[1]s) %[2]s(), which may return a suite.Table, or rename it if it is no test",
 			r.layout.Name(), s.level.Method())
 	}
 }
@@ -90,11 +93,17 @@ func (s *scope) Handle(owner shape.Part) *handle {
 	return &h
 }
 
-// Record gives a test's result to HandleStats.
+// Record gives a test's result to HandleStats. A table has one only if it has ended
+// before it came to its rows.
 func (s *scope) Record() {
-	if node := s.level.Node(); !s.started.IsZero() {
-		s.run.stats.record(s.level.Method(), node.T, s.started.Add(node.State().Waited))
+	if s.started.IsZero() || s.listed {
+		return
 	}
+	name, node := s.level.Method(), s.level.Node()
+	if s.row != nil {
+		name += "/" + s.row.name
+	}
+	s.run.stats.record(name, node.T, s.started.Add(node.State().Waited))
 }
 
 // End lets go of a test's instance, which would otherwise live for as long as the
@@ -143,7 +152,11 @@ func (s *scope) Hint() string {
 }
 
 func (s *scope) waysToShare() string {
-	if s.run.layout.HasSuite() {
+	switch {
+	case len(s.run.layout.Unset(s.instance, []any{s.run.root.instance})) == 0: // a test has set them
+		return "make each case a whole test, with func (*" + s.run.layout.Name() + ") " + s.level.Method() +
+			"() suite.Table { return suite.Rows(cases, fn) }, or set the field in SetupSubTest"
+	case s.run.layout.HasSuite():
 		return "share through G(), read from Parent(), or set Options.Inherit"
 	}
 	return "set Options.Inherit, or embed Suite[T, G] and share through G()"

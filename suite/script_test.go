@@ -86,7 +86,7 @@ func holds(t *testing.T, conditions string) bool {
 
 var (
 	word   = regexp.MustCompile(`(?:'[^']*'|\S)+`)
-	goFlag = regexp.MustCompile(`^-(run|skip|v|count|parallel|shuffle|failfast|timeout|fullpath|bench|benchtime)\b`)
+	goFlag = regexp.MustCompile(`^-(run|skip|v|count|parallel|shuffle|failfast|timeout|fullpath|short|cpu|bench|benchtime)\b`)
 )
 
 func packageOf(line string) *child.Package {

@@ -9,7 +9,7 @@ import (
 // SuiteInformation is what [WithStats] is told about a run of its suite.
 type SuiteInformation struct { //nolint:revive // the name is testify's
 	Start, End time.Time
-	TestStats  map[string]*TestInformation // by method, for those that started
+	TestStats  map[string]*TestInformation // by Method or Method/row, for those that started
 }
 
 // Passed reports whether every test in TestStats has passed. It says nothing of
@@ -22,7 +22,7 @@ func (s *SuiteInformation) Passed() bool {
 	return !failed
 }
 
-// TestInformation is the result of one test method. It covers the test's
+// TestInformation is the result of one test method, or of one row of a [Table]. It covers the test's
 // subtests, teardown and cleanups.
 type TestInformation struct {
 	TestName   string

@@ -108,8 +108,8 @@ func (s *Suite[T, G]) Cleanup(fn func()) {
 }
 
 // Setenv sets an environment variable until the test ends, as
-// [testing.T.Setenv] does. It fails a test that is parallel or has a parallel
-// ancestor: list the method in Options.Serial.
+// [testing.T.Setenv] does. It fails a test that shares its process with parallel
+// ones: set Options.Isolate, or list the method in Options.Serial.
 func (s *Suite[T, G]) Setenv(key, value string) {
 	s.bound().handle.Helper()
 	s.scope.level.Setenv(key, value)
@@ -118,7 +118,7 @@ func (s *Suite[T, G]) Setenv(key, value string) {
 // Context returns a context that derives from the parent's. It stays live while
 // parallel subtests run, and is cancelled just before teardown begins. It is
 // cancelled sooner by Options.Timeout, by a failure in [Suite.Go], shortly
-// before go test's -timeout, and by a signal under Options.HandleInterrupt.
+// before go test's -timeout, and by Ctrl-C.
 //
 // Under Options.Synctest it belongs to the test's bubble. Within a synctest.Test
 // of your own, use that bubble's t.Context: a wait on this one stops the fake

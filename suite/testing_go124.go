@@ -3,7 +3,7 @@
 package suite
 
 type newerT interface {
-	// Chdir changes the working directory until the test ends. It fails a test
-	// that is parallel. See [testing.T.Chdir].
+	// Chdir changes the working directory until the test ends. Like Setenv, it
+	// fails a test that shares its process with parallel ones. See [testing.T.Chdir].
 	Chdir(dir string)
 }

@@ -10,8 +10,8 @@ type newerT interface {
 	ArtifactDir() string
 	// Attr attaches an attribute to the test. See [testing.T.Attr].
 	Attr(key, value string)
-	// Chdir changes the working directory until the test ends. It fails a test
-	// that is parallel. See [testing.T.Chdir].
+	// Chdir changes the working directory until the test ends. Like Setenv, it
+	// fails a test that shares its process with parallel ones. See [testing.T.Chdir].
 	Chdir(dir string)
 	// Output returns a writer to the test's log. See [testing.T.Output].
 	Output() io.Writer

@@ -12,6 +12,7 @@ type suiteType struct {
 	layout *shape.Layout
 	tests  []string // in name order
 	bodies []body   // for each of tests; nil if its signature is wrong
+	tables []bool   // whether each of tests returns a Table
 	hooks  hook.Hook
 	errs   []error // if there are any, the rest may be missing
 }
@@ -32,12 +33,12 @@ func examine(instance, global any) *suiteType {
 	if err != nil {
 		return &suiteType{errs: []error{err}}
 	}
-	m := shape.MethodsOf[allHooks](layout)
+	m := shape.MethodsOf[allHooks, Table](layout)
 	bodies := make([]body, len(m.Funcs))
 	for i, fn := range m.Funcs {
 		if fn != nil {
 			bodies[i] = fn
 		}
 	}
-	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, hooks: hook.Named(m.Hooks), errs: m.Errs}
+	return &suiteType{layout: layout, tests: m.Tests, bodies: bodies, tables: m.Tables, hooks: hook.Named(m.Hooks), errs: m.Errs}
 }

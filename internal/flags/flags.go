@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -17,14 +18,25 @@ import (
 // init function does so, package testing defines its own on the new one.
 var initial = flag.CommandLine
 
+func lookup(name string) *flag.Flag {
+	if f := initial.Lookup(name); f != nil {
+		return f
+	}
+	return flag.Lookup(name)
+}
+
 // Value returns a flag's value, or "" if this version of Go lacks it.
 func Value(name string) string {
-	for _, set := range [...]*flag.FlagSet{initial, flag.CommandLine} {
-		if f := set.Lookup(name); f != nil {
-			return f.Value.String()
-		}
+	if f := lookup(name); f != nil {
+		return f.Value.String()
 	}
 	return ""
+}
+
+// Slots returns how many parallel tests go test runs at once.
+func Slots() int {
+	n, _ := strconv.Atoi(Value("test.parallel"))
+	return n
 }
 
 // Verbose reports whether go test prints messages as they come.

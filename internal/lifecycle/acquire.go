@@ -17,6 +17,9 @@ func (l *Level) Acquire(limits []*limit.Limit) {
 		l.refuse("Acquire")
 		return
 	}
+	if l.kind == tableLevel {
+		l.Fatalf("Acquire was called in a method that returns a Table, which only lists rows: call it in SetupTest, or in a row")
+	}
 	plan, err := limit.Plan(l.node.Held(), limits)
 	if err != nil {
 		l.Fatalf("Acquire: %v", err)
@@ -28,25 +31,27 @@ func (l *Level) Acquire(limits []*limit.Limit) {
 		case l.node.State().HasPaused || directory.HasPausedBelow(l.node.T):
 			l.Fatalf("Acquire: taking limit %q after a parallel subtest has started could deadlock: "+
 				"acquire it first, or in the subtests", next.Name)
-		case !l.take(next):
-			l.Fatalf("Acquire: limit %q was not taken, because the test's context is cancelled", next.Name)
+		}
+		if err := l.take(next); err != nil {
+			l.Fatalf("Acquire: limit %q was not taken, because %v", next.Name, err)
 		}
 	}
 }
 
 // take waits for a unit, unless the context is cancelled first. The unit is released
 // when the last level on l's T ends.
-func (l *Level) take(next *limit.Limit) bool {
+func (l *Level) take(next *limit.Limit) error {
 	span := profile.Span{Phase: "limit", Name: next.Name, Size: next.Size}
 	defer l.beginWait(span)()
-	if !next.Take(l.realContext()) {
-		return false
+	release, err := next.Take(l.realContext())
+	if err != nil {
+		return err
 	}
 	span.Phase = "hold"
 	endSpan := l.startSpan(span)
-	hold := tree.Hold{Limit: next, Release: func() { endSpan(); next.Release() }}
+	hold := tree.Hold{Limit: next, Release: func() { endSpan(); release() }}
 	if !l.first.whileOpen(func() { l.node.Keep(hold) }) {
 		hold.Release()
 	}
-	return true
+	return nil
 }

@@ -54,6 +54,12 @@ func (l *Level) admit(child *Level) bool {
 	case phase >= tearingDown:
 		l.Errorf("Run was called during teardown, when Go starts no subtests: call it from the test's body")
 		return false
+	case l.kind == tableLevel && child.kind == subtestLevel:
+		l.Errorf("Run was called in a method that returns a Table, which only lists rows: call it in a row")
+		return false
+	case l.kind == suiteLevel && child.kind == subtestLevel && l.suite.isolation == inChild:
+		l.Errorf("%s", NoTestsInSetup)
+		return false
 	}
 	child.suite, child.up = l.suite, l
 	if child.kind == subtestLevel {
@@ -65,13 +71,13 @@ func (l *Level) admit(child *Level) bool {
 // begin takes a test or subtest up to its first hook, and returns the runner for
 // the rest. If the test is not to run, it exits the goroutine.
 func (l *Level) begin() runner.Runner {
-	if l.suite.AbandonAfter > 0 {
+	if l.suite.AbandonAfter > 0 && (l.kind == subtestLevel || !l.InChild()) {
 		l.runner = new(runner.Worker)
 	}
 	dog.Add(&l.entry, (*watched)(l))
 	l.script.Begin(l.t)
 	l.haltIfStopping()
-	if l.kind != testLevel {
+	if l.kind == subtestLevel {
 		return l.runner
 	}
 	if l.suite.Parallel && l.mayPause() {
@@ -79,7 +85,11 @@ func (l *Level) begin() runner.Runner {
 			l.pause()
 		}
 	}
-	if l.suite.Synctest {
+	switch {
+	case l.kind == tableLevel:
+	case l.InChild():
+		l.use(newProcess(l))
+	case l.suite.Synctest:
 		return newBubble(l)
 	}
 	return l.runner
@@ -161,6 +171,9 @@ func (l *Level) EndBody() {
 	}
 	l.noteFailure()
 	defer l.awaitTeardown()
+	if l.kind == suiteLevel {
+		defer endTurn(l.suite)
+	}
 	if l.suite.TearDownFirst {
 		l.callHooksFirst()
 	}

@@ -13,7 +13,7 @@ const notInBubble = " cannot be called in fake time (Options.Synctest): "
 
 // refusedInBubble has the way round each call that Go forbids in a bubble.
 var refusedInBubble = map[string]misuse{
-	"t.Run":      "Run" + notInBubble + "use a loop or a method for each case, or move this test to a suite without that option",
+	"t.Run":      "Run" + notInBubble + "give each case a bubble of its own, with func (*S) TestX() suite.Table { return suite.Rows(cases, fn) }",
 	"t.Parallel": "Parallel" + notInBubble + "set Options.Parallel, which pauses each test before its bubble begins",
 	"t.Deadline": "Deadline" + notInBubble + "go test's deadline is in real time, so use Context, which is cancelled as it nears",
 	"synctest":   "synctest.Test" + notInBubble + "the test is in a bubble already, so call its function directly",

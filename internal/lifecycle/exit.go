@@ -47,7 +47,7 @@ func AwaitTests(ended <-chan struct{}) bool {
 		if clock.Wait(ended, time.Second, time.Time{}) || !stack.AnyHas(unofficial.Tests) {
 			return true
 		}
-		more = !dog.AnyOpen() && stack.AnyHas(unofficial.RunCleanup) && !patience.Over(DefaultCleanupTimeout, time.Time{})
+		more = !dog.AnyOpen() && stack.AnyHas(unofficial.RunCleanup) && !patience.Over(stop.DefaultCleanupTimeout, time.Time{})
 	}
 	return false
 }

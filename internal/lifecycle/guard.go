@@ -97,7 +97,11 @@ func (l *Level) explain(value any, calls stack.Stack) string {
 	if m := refusedInBubble[unofficial.RefusedInBubble(value)]; m != "" {
 		return string(m)
 	}
-	return fmt.Sprintf("test panicked: %v%v%s", value, calls.User(), l.script.Hint())
+	message := fmt.Sprintf("test panicked: %v%v", value, calls.User())
+	if unofficial.IsZeroValuePanic(value) {
+		message += l.script.Hint()
+	}
+	return message
 }
 
 // A misuse is a message that is raised as a panic, so that it fails the test

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/stack"
 	"github.com/parasuite/parasuite/internal/unofficial"
@@ -22,6 +23,9 @@ var held = struct {
 // printHeldFailures prints what go test is holding back for the open levels and the
 // tests above them, except what it has printed before.
 func printHeldFailures() {
+	if isolate.Child != nil {
+		return // it holds nothing back, and the first process has it all
+	}
 	held.Lock()
 	defer held.Unlock()
 	var text strings.Builder

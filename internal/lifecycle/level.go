@@ -7,6 +7,7 @@ import (
 
 	"github.com/parasuite/parasuite/internal/clock"
 	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
 	"github.com/parasuite/parasuite/internal/tree"
@@ -23,7 +24,9 @@ type Script interface {
 	Call(hook.Hook)
 	// Line is where a message points that no call of the user's has caused.
 	Line() stack.Line
-	// Hint returns lines to add to the report of a panic.
+	// Step names the suite, and the part of it that leads to the level.
+	Step() (suite string, step isolate.Step)
+	// Hint returns lines to add to the report of a panic that a zero field could cause.
 	Hint() string
 	// Record is called when the result is known: before End, and after a rescue.
 	Record()
@@ -31,7 +34,7 @@ type Script interface {
 	End()
 }
 
-// A Level is one run of a suite, a test or a subtest. It holds by value what each
+// A Level is one run of a suite, a table, a test or a subtest. It holds by value what each
 // test would otherwise allocate.
 type Level struct {
 	// These are set before any of the user's code runs, and never change.
@@ -60,15 +63,16 @@ type Level struct {
 	owed          hook.Hook     // the teardown hook of the setup hook that is running
 	rescue        chan struct{} // nil unless a rescue has begun, and closed after it
 	tempDirs      []tempDir
-	hasGoroutines bool // Go has been called
-	halted        bool // it has been told of an early stop
-	settingUp     bool // a SetupSuite is running on its T; only first has this
+	hasGoroutines bool   // Go has been called
+	halted        bool   // it has been told of an early stop
+	settingUp     *Level // the suite whose SetupSuite is running on its T; only first has this
 }
 
 type kind uint8
 
 const (
 	suiteLevel kind = iota
+	tableLevel      // it lists rows, which are its tests
 	testLevel
 	subtestLevel
 )
@@ -85,9 +89,15 @@ const (
 	ended
 )
 
-// Test makes l the level of a suite's test method, ready for the suite's Run.
+// Test makes l the level of a test method or a row, ready for its parent's Run.
 func (l *Level) Test(script Script, method string) *Level {
 	l.script, l.kind, l.method = script, testLevel, method
+	return l
+}
+
+// Table makes l the level of a method that lists rows, ready for the suite's Run.
+func (l *Level) Table(script Script, method string) *Level {
+	l.script, l.kind, l.method = script, tableLevel, method
 	return l
 }
 
@@ -105,6 +115,9 @@ func (l *Level) Node() *tree.Node { return l.node }
 
 // Has reports whether the suite has a hook.
 func (l *Level) Has(h hook.Hook) bool { return l.suite.hooks&h != 0 }
+
+// Started reports whether t.Run has accepted l.
+func (l *Level) Started() bool { return l.currentPhase() != unstarted }
 
 // Ended reports whether l has been torn down.
 func (l *Level) Ended() bool { return l.currentPhase() == ended }

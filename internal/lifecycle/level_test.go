@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/stack"
 )
 
@@ -24,12 +25,13 @@ func (r *recorder) note(what string) {
 	*r.events = append(*r.events, what+" "+phaseNames[r.level.currentPhase()])
 }
 
-func (r *recorder) Begin(*testing.T)  {}
-func (r *recorder) Rebind(*testing.T) {}
-func (r *recorder) Line() stack.Line  { return stack.Line{} }
-func (r *recorder) Hint() string      { return "" }
-func (r *recorder) Record()           {}
-func (r *recorder) End()              { r.note("End") }
+func (r *recorder) Begin(*testing.T)             {}
+func (r *recorder) Rebind(*testing.T)            {}
+func (r *recorder) Line() stack.Line             { return stack.Line{} }
+func (r *recorder) Hint() string                 { return "" }
+func (r *recorder) Step() (string, isolate.Step) { return "", isolate.Step{} }
+func (r *recorder) Record()                      {}
+func (r *recorder) End()                         { r.note("End") }
 
 func (r *recorder) Call(h hook.Hook) {
 	if h == hook.Body {

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/parasuite/parasuite/internal/flags"
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/runner"
+	"github.com/parasuite/parasuite/internal/stop"
 	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
@@ -22,10 +24,8 @@ type Options struct {
 	Synctest        bool
 	TearDownFirst   bool
 	Ordered         bool
+	Isolate         bool
 }
-
-// DefaultCleanupTimeout is what a CleanupTimeout of zero stands for.
-const DefaultCleanupTimeout = 30 * time.Second
 
 var (
 	timeoutSource = flags.Define("testify.timeout", "TESTIFY_TIMEOUT", "fail and cancel a suite's test after `duration`, unless the suite sets Timeout")
@@ -36,7 +36,7 @@ var (
 func (s *suite) apply(o Options) error {
 	timeoutName, abandonName := "Options.Timeout", "Options.AbandonAfter"
 	if o.CleanupTimeout == 0 {
-		o.CleanupTimeout = DefaultCleanupTimeout
+		o.CleanupTimeout = stop.DefaultCleanupTimeout
 	}
 	if err := fillIn(&o.Timeout, &timeoutName, timeoutSource); err != nil {
 		return err
@@ -47,6 +47,9 @@ func (s *suite) apply(o Options) error {
 	s.Options, s.limits = o, watchdog.Limits{
 		Timeout: o.Timeout, CleanupTimeout: o.CleanupTimeout, AbandonAfter: o.AbandonAfter,
 		TimeoutName: timeoutName, AbandonName: abandonName, Synctest: o.Synctest,
+	}
+	if isolate.Child != nil {
+		s.limits.GiveUpAfter = stop.Grace // the process has no other test to wait for
 	}
 	if o.Synctest {
 		return runner.CheckSynctest()

@@ -35,8 +35,14 @@ func (l *Level) Parallel() {
 
 // mayPause reports whether nothing but a limit keeps l's T from pausing.
 func (l *Level) mayPause() bool {
-	test := l.first
-	return !l.node.State().Parallel && (test.kind != testLevel || !test.suite.isSerial(test.method))
+	first, s := l.first, l.first.suite
+	switch {
+	case l.node.State().Parallel, l.suite.isolation == inTurn, s.isolation == inTurn:
+		return false
+	case first.kind == testLevel, first.kind == tableLevel:
+		return !s.Ordered && !s.isSerial(first.method) && s.isolation != inChild
+	}
+	return true
 }
 
 func (l *Level) pause() {

@@ -6,7 +6,7 @@ import (
 	"github.com/parasuite/parasuite/internal/profile"
 )
 
-var kindNames = [...]string{suiteLevel: "suite", testLevel: "test", subtestLevel: "subtest"}
+var kindNames = [...]string{suiteLevel: "suite", tableLevel: "table", testLevel: "test", subtestLevel: "subtest"}
 
 // startSpan starts s if the process is being profiled, and returns the function
 // that ends it.

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/parasuite/parasuite/internal/flags"
 	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/profile"
 	"github.com/parasuite/parasuite/internal/runner"
@@ -20,20 +21,22 @@ type suite struct {
 	hooks        hook.Hook
 	watch        *stop.Watch
 	profiled     bool
-	opened       bool   // it is not borrowed
-	bornInBubble bool   // its T is that of a synctest bubble
+	opened       bool // it is not borrowed
+	bornInBubble bool // its T is that of a synctest bubble
+	isolation    isolation
+	hasTurn      bool   // see awaitTurn
 	endSpan      func() // nil until it is set up
 	pausedBefore int    // the subtests of its T that had paused when it began
 }
 
-// isSerial reports whether a method must not pause.
+// isSerial reports whether a method is listed in Options.Serial.
 func (s *suite) isSerial(method string) bool {
 	for _, name := range s.Serial {
 		if name == method {
 			return true
 		}
 	}
-	return s.Ordered
+	return false
 }
 
 // cutoff returns when a wait in teardown must end for go test's -timeout. It is
@@ -61,7 +64,7 @@ func (l *Level) Open(t *testing.T, script Script, hooks hook.Hook) {
 // Nothing stops it early, and the watchdog does not look at it.
 func (l *Level) Borrow(t *testing.T, script Script) {
 	l.script, l.kind, l.up = script, suiteLevel, directory.Nearest(t)
-	l.suite = &suite{Options: Options{CleanupTimeout: DefaultCleanupTimeout}, profiled: profile.On(), bornInBubble: unofficial.InBubble()}
+	l.suite = &suite{Options: Options{CleanupTimeout: stop.DefaultCleanupTimeout}, profiled: profile.On(), bornInBubble: unofficial.InBubble()}
 	if l.up != nil && l.up.node.T == t {
 		l.open(t, l.up)
 	} else {
@@ -91,9 +94,15 @@ func enclosingTest(l *Level) *Level {
 // Nested reports whether the suite is run by a test or the SetupSuite of another.
 func (l *Level) Nested() (nested bool) {
 	for up := l.up; up != nil && !nested; up = up.up {
-		up.whileOpen(func() { nested = up.settingUp })
+		nested = up.suiteInSetup() != nil
 	}
 	return nested || enclosingTest(l) != nil
+}
+
+// suiteInSetup returns the suite whose SetupSuite is running on l's T, or nil.
+func (l *Level) suiteInSetup() (setup *Level) {
+	l.first.whileOpen(func() { setup = l.first.settingUp })
+	return setup
 }
 
 // Configure gives an open suite its options. It fails for a bad flag, and for an
@@ -112,7 +121,13 @@ func (l *Level) SetUp(name string) {
 		s.pausedBefore = unofficial.TestOf(l.t).PausedSubtests()
 	}
 	l.startWatching()
-	s.endSpan = l.startSpan(profile.Span{Phase: "suite", Name: name, Parallel: s.Parallel, Serial: s.Serial})
+	s.endSpan = l.startSpan(profile.Span{
+		Phase: "suite", Name: name, Slots: flags.Slots(),
+		Parallel: s.Parallel, Serial: s.Serial, Isolate: s.Isolate, Synctest: s.Synctest, Ordered: s.Ordered,
+	})
+	if s.isolation == inTurn {
+		awaitTurn(l)
+	}
 	if cause := s.watch.Cause(); cause != "" {
 		l.halt()
 		l.Errorf(notRun, cause)
@@ -120,8 +135,8 @@ func (l *Level) SetUp(name string) {
 	}
 	l.haltIfStopping()
 
-	var outer bool
-	first.whileOpen(func() { outer, first.settingUp = first.settingUp, true })
+	var outer *Level
+	first.whileOpen(func() { outer, first.settingUp = first.settingUp, l })
 	defer first.whileOpen(func() { first.settingUp = outer })
 	for _, stage := range stages[suiteLevel] {
 		l.setUp(stage)

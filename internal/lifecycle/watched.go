@@ -7,6 +7,7 @@ import (
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
+	"github.com/parasuite/parasuite/internal/stop"
 	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
@@ -57,6 +58,8 @@ func (w *watched) Abandon(step int, calls stack.Stack, message string) (done boo
 	})
 	return done
 }
+
+func (*watched) GiveUp(cause string) { stop.Interrupt(cause, 0) }
 
 func (w *watched) LoseBubble(step int) {
 	w.atStep(step, func(l *Level) {

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"sync/atomic"
 
+	"github.com/parasuite/parasuite/internal/share"
 	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
@@ -16,6 +17,7 @@ import (
 type Limit struct {
 	Name  string
 	Size  int
+	key   string        // for other processes; empty unless it was made before the tests began
 	rank  uint32        // the order of creation
 	taken chan struct{} // nil if Size is below 1
 	fake  bool          // it was made in a synctest bubble, outside which taken cannot be used
@@ -28,25 +30,29 @@ func New(name string, n int) *Limit {
 	l := &Limit{Name: name, Size: n, rank: atomic.AddUint32(&created, 1), fake: unofficial.InBubble()}
 	if n > 0 {
 		l.taken = make(chan struct{}, n)
+		l.offer()
 	}
 	return l
 }
 
-// Take waits for a unit. It reports false, with none taken, if ctx is done.
-func (l *Limit) Take(ctx context.Context) bool {
+var errCancelled = errors.New("the test's context is cancelled")
+
+// Take waits for a unit until ctx is done, and returns the function that gives it back.
+// The process of an isolated test takes it from the first process.
+func (l *Limit) Take(ctx context.Context) (release func(), err error) {
 	if ctx.Err() != nil {
-		return false
+		return nil, errCancelled
+	}
+	if share.Upstream != "" {
+		return l.takeUpstream(ctx)
 	}
 	select {
 	case l.taken <- struct{}{}:
-		return true
+		return func() { <-l.taken }, nil
 	case <-ctx.Done():
-		return false
+		return nil, errCancelled
 	}
 }
-
-// Release gives back a unit that Take gave out.
-func (l *Limit) Release() { <-l.taken }
 
 // Plan returns the wanted limits that are not yet held, each once, in the
 // order in which to take them. It fails if taking them could wait forever.
@@ -74,6 +80,9 @@ func (l *Limit) check(held []*Limit) error {
 	}
 	if l.fake {
 		return fmt.Errorf("limit %q was made in fake time, and cannot be shared: make it in a package variable", l.Name)
+	}
+	if l.key == "" && share.Upstream != "" {
+		return fmt.Errorf("limit %q was made by a test, so it cannot count across the processes of Options.Isolate: make it in a package variable", l.Name)
 	}
 	for _, h := range held {
 		if h.rank > l.rank {

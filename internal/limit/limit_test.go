@@ -21,10 +21,13 @@ func TestPlanSortsAndLeavesOutWhatIsHeld(t *testing.T) {
 func TestCancellationTakesNothing(t *testing.T) {
 	l := New("l", 1)
 	ctx, cancel := context.WithCancel(context.Background())
-	require.True(t, l.Take(ctx))
+	release, err := l.Take(ctx)
+	require.NoError(t, err)
 	go cancel()
-	assert.False(t, l.Take(ctx), "it is full")
-	l.Release()
-	assert.False(t, l.Take(ctx), "it is free, but ctx is done")
+	_, err = l.Take(ctx)
+	assert.Equal(t, errCancelled, err, "it is full")
+	release()
+	_, err = l.Take(ctx)
+	assert.Equal(t, errCancelled, err, "it is free, but ctx is done")
 	assert.Empty(t, l.taken)
 }

@@ -4,6 +4,7 @@
 //   - [Inline] runs it on the test's own goroutine.
 //   - A [Worker] runs it on another goroutine, which the test can go on without.
 //   - A [Bubble] runs it on a worker in a synctest bubble, where time is fake.
+//   - The Process of package isolate runs it in another process.
 package runner
 
 import (
@@ -50,6 +51,7 @@ type State struct {
 	Goroutine int  // the number of its worker's goroutine, or zero
 	Busy      bool // that worker is in the user's code
 	InBubble  bool
+	Remote    bool // the test runs in another process, and the runner itself sees to its end
 }
 
 // Inline is the Runner that uses the test's own goroutine.

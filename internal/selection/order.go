@@ -16,6 +16,18 @@ func parseSeed(value string) (int64, error) {
 	return seed, nil
 }
 
+// Order returns the order in which to start the rows of a table, which are given in name order.
+func (s Settings) Order(rows []string, ordered bool) []int {
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	if s.Shuffled && !ordered {
+		shuffle(order, rows, s.Seed)
+	}
+	return order
+}
+
 // shuffle sorts chosen by a hash of the seed and each name, so two methods
 // keep their order whichever others are chosen with them.
 func shuffle(chosen []int, names []string, seed int64) {

@@ -77,12 +77,16 @@ func compile(text string) pattern {
 	return p.(pattern)
 }
 
-func parse(text string) pattern {
-	text = strings.Map(underscore, text)
-	if strings.IndexFunc(text, unclear) >= 0 {
+func parse(text string) (p pattern) {
+	if strings.IndexFunc(strings.Map(underscore, text), unclear) >= 0 {
 		return nil
 	}
-	var p pattern
+	return split(text)
+}
+
+// split reads a pattern as Go does, except that it leaves characters that do not print.
+func split(text string) (p pattern) {
+	text = strings.Map(underscore, text)
 	var levels []*regexp.Regexp
 	for more := text != ""; more; {
 		end := separator(text)
@@ -99,6 +103,28 @@ func parse(text string) pattern {
 		}
 	}
 	return p
+}
+
+// Narrow returns a value of -run that selects only the named test, and of its subtests
+// those that run selects.
+func Narrow(run, test string) string {
+	path := strings.Split(test, "/")
+	exact := make([]string, len(path))
+	for i, name := range path {
+		exact[i] = "^" + regexp.QuoteMeta(name) + "$"
+	}
+	var alternatives []string
+	for _, levels := range split(run).below(path) {
+		text := strings.Join(exact, "/")
+		for _, re := range levels {
+			text += "/" + re.String()
+		}
+		alternatives = append(alternatives, text)
+	}
+	if len(alternatives) == 0 {
+		return strings.Join(exact, "/")
+	}
+	return strings.Join(alternatives, "|")
 }
 
 // underscore changes spaces as Go does in names and patterns.

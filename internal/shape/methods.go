@@ -8,21 +8,26 @@ import (
 
 // Methods are the tests and hooks of a suite type.
 type Methods struct {
-	Tests []string // the names of the Test methods, sorted
-	Funcs []Func   // their functions; nil for one with parameters or results
-	Hooks []string // the hooks that the type has
-	Errs  []error  // the mistakes that make the type unfit to run
+	Tests  []string // the names of the Test methods, sorted
+	Funcs  []Func   // their functions; nil for one with parameters or other results
+	Tables []bool   // whether each returns a table
+	Hooks  []string // the hooks that the type has
+	Errs   []error  // the mistakes that make the type unfit to run
 }
 
 // MethodsOf examines the methods of l's type. The hooks are the methods of the
-// interface Hooks.
-func MethodsOf[Hooks any](l *Layout) Methods {
+// interface Hooks, and a test may return a Table.
+func MethodsOf[Hooks, Table any](l *Layout) Methods {
 	suite := reflect.PointerTo(l.parts[0].typ)
 	all := methods(suite)
 	var m Methods
 	for _, method := range all {
 		if isTest(method.Name) {
-			m.Tests, m.Funcs = append(m.Tests, method.Name), append(m.Funcs, funcOf(method.Func))
+			fn := listerOf[Table](method.Func)
+			if m.Tables = append(m.Tables, fn != nil); fn == nil {
+				fn = funcOf(method.Func)
+			}
+			m.Tests, m.Funcs = append(m.Tests, method.Name), append(m.Funcs, fn)
 		}
 	}
 	hooks := methods(typeOf[Hooks]())

@@ -26,6 +26,9 @@ const (
 
 	// Grace is how long tests get to return after a signal.
 	Grace = 5 * time.Second
+
+	// DefaultCleanupTimeout is how long a step of teardown may take, unless a suite says otherwise.
+	DefaultCleanupTimeout = 30 * time.Second
 )
 
 // A shell starts a job in the background with SIGINT ignored, and nohup does so with SIGHUP.
@@ -63,7 +66,7 @@ func Interrupted() bool { return atomic.LoadInt32(&interrupted) == 1 }
 func (w *Watch) HandleCtrlC() {
 	listener.Lock()
 	defer listener.Unlock()
-	if !ignoredInterrupt && !signal.Ignored(os.Interrupt) && !flags.Fuzzing() && listener.sentinel.start() {
+	if !child.is && !ignoredInterrupt && !signal.Ignored(os.Interrupt) && !flags.Fuzzing() && listener.sentinel.start() {
 		w.subscribe(&listener.ctrlC, os.Interrupt)
 	}
 }
@@ -82,7 +85,7 @@ func (w *Watch) HandleInterrupt() {
 
 // subscribe makes w a user of s. The listener's lock must be held.
 func (w *Watch) subscribe(s *subscription, signals ...os.Signal) {
-	if Interrupted() {
+	if child.is || Interrupted() {
 		return
 	}
 	w.subscription = s
@@ -150,14 +153,14 @@ func interrupt(sig os.Signal) {
 	signal.Stop(listener.ctrlC.signals)
 	message := fmt.Sprintf("%v: tearing down; a second signal kills", sig)
 	if HasMain() {
-		message += "\nif a test sent it: suite.Main takes every signal, so run that test in a package without Main"
+		message += "\nif a test sent it: suite.Main takes every signal, so give that test a process of its own with Options.Isolate"
 	}
 	report.Now("%s", message)
-	Interrupt(fmt.Sprintf("the run was interrupted (signal: %v)", sig))
+	Interrupt(fmt.Sprintf("the run was interrupted (signal: %v)", sig), Grace)
 }
 
 // Interrupt stops all suites, and has the process end when they have been torn down.
-func Interrupt(cause string) {
+func Interrupt(cause string, grace time.Duration) {
 	atomic.StoreInt32(&interrupted, 1)
-	All(cause, Grace)
+	All(cause, grace)
 }

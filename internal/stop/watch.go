@@ -126,7 +126,7 @@ func All(cause string, grace time.Duration) {
 // Reserve makes an open watch stop before the deadline of go test's -timeout: by
 // a tenth of its length, but no more than most.
 func (w *Watch) Reserve(deadline time.Time, most time.Duration) {
-	timeout := flags.Timeout()
+	timeout := Timeout()
 	w.deadline, w.reserve = deadline, clock.Shorter(timeout/10, most)
 	expire := func() {
 		if (flags.Value("test.bench") != "" || flags.Fuzzing()) && stack.AnyHas(unofficial.Benchmarks, unofficial.Fuzzing) {

@@ -99,7 +99,7 @@ func FailAfterTests() { setFlag("test.bench", "(a test failed after it had ended
 
 // setFlag sets one of package testing's flags while tests are running.
 func setFlag[V any](name string, value V) {
-	if f := initialFlags.Lookup(name); f != nil {
+	if f := initialFlags.Lookup(name); f != nil { // one that is fixed for an isolated test is left alone
 		if p := reflect.ValueOf(f.Value); p.Kind() == reflect.Pointer && p.Elem().Kind() == reflect.TypeOf(value).Kind() {
 			store((*V)(p.UnsafePointer()), value)
 		}

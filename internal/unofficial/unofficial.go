@@ -15,6 +15,7 @@ import (
 // Functions, as a stack names them.
 const (
 	Panic      = "runtime.gopanic"
+	Main       = "runtime.main"
 	Goexit     = "runtime.Goexit"
 	SkipNow    = "testing.(*common).SkipNow"
 	Run        = "testing.(*T).Run"
@@ -97,6 +98,14 @@ func IsSecondParallel(value any) bool { return value == "testing: t.Parallel cal
 func IsProcessConflict(value any) bool {
 	text, _ := value.(string)
 	return strings.HasPrefix(text, "testing: ") && strings.Contains(text, "t.Setenv")
+}
+
+var zeroValue = regexp.MustCompile(`nil pointer|nil map|nil channel|is nil, not|with (length|capacity) 0$|\[\d+:0\]$|divide by zero`)
+
+// IsZeroValuePanic reports whether a panic is one that the use of a zero value can cause.
+func IsZeroValuePanic(value any) bool {
+	err, ok := value.(runtime.Error)
+	return ok && zeroValue.MatchString(err.Error())
 }
 
 var afterTest = regexp.MustCompile(`^(?:Fail in goroutine|Log in goroutine|Output called|Write called) after (\S*) has completed`)

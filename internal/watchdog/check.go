@@ -51,9 +51,9 @@ type record struct {
 
 // A stepRecord starts again with each step, and after each wait.
 type stepRecord struct {
-	step                           int
-	cleanup, report, abandon, lose countdown
-	reported, abandoned            bool
+	step                                   int
+	cleanup, report, abandon, lose, giveUp countdown
+	reported, abandoned                    bool
 }
 
 // A countdown is a wait that spans checks. Its zero value has not begun.
@@ -115,6 +115,9 @@ func (v view) interval() time.Duration {
 func (c *check) visit(v view) {
 	c.next = clock.Shorter(c.next, v.interval())
 	c.rescuing = c.rescuing || v.Rescuing || v.Rescued
+	if v.Runner.Remote {
+		return
+	}
 	if c.enforceTimeout(v); v.Ended || v.Waiting || v.Rescuing || v.Rescued {
 		return
 	}
@@ -131,6 +134,9 @@ func (c *check) visit(v view) {
 	c.next = clock.Shorter(c.next, alertInterval)
 	if !overdue || !c.abandonIfDue(v, cause) {
 		c.reportIfHung(v, cause)
+	}
+	if v.GiveUpAfter > 0 && !v.LastChance && !v.abandon.begun && c.over(&v.giveUp, v.GiveUpAfter, Forever) && overdue {
+		v.GiveUp(cause)
 	}
 }
 

@@ -70,6 +70,11 @@ func (f *fake) Abandon(int, stack.Stack, string) bool {
 	return true
 }
 
+func (f *fake) GiveUp(string) {
+	f.rig.note("give up")
+	f.state.LastChance = true
+}
+
 func (f *fake) LoseBubble(int) {
 	f.rig.note("lose bubble")
 	f.state.Ended = true
@@ -94,6 +99,8 @@ func TestWhatBecomesOfOneLevel(t *testing.T) {
 		"abandoned":   {Limits{AbandonAfter: 3 * second}, Snapshot{InBody: true, Cause: "x", Runner: busy}, []string{"1s report", "3s abandon"}},
 		"bubble":      {Limits{AbandonAfter: second / 2}, Snapshot{InBody: true, Cause: "x", Runner: bubble}, []string{"500ms abandon", "1.5s lose bubble"}},
 		"teardown":    {Limits{AbandonAfter: second / 2, CleanupTimeout: 4 * second}, Snapshot{InTeardown: true, Runner: busy}, []string{"4.5s abandon"}},
+		"in a child":  {Limits{GiveUpAfter: 5 * second}, Snapshot{InBody: true, Cause: "x"}, []string{"1s report", "5s give up", "5.2s rescue test true"}},
+		"remote":      {Limits{Timeout: second}, Snapshot{InBody: true, Cause: "x", LastChance: true, Runner: runner.State{Remote: true}}, nil},
 		"last chance": {Limits{}, Snapshot{InBody: true, Cause: "x", LastChance: true}, []string{"100ms rescue test true"}},
 		"last chance in a bubble": {Limits{}, Snapshot{InBody: true, Cause: "x", LastChance: true, Runner: bubble},
 			[]string{"100ms rescue test false"}},

@@ -20,7 +20,7 @@ func (c *check) rescueIfDue(v view) {
 		v.still, v.stillStep = countdown{}, v.Step
 	}
 	switch {
-	case !v.LastChance, v.Rescuing, below, v.abandon.begun:
+	case !v.LastChance, v.Rescuing, below, v.abandon.begun, v.Runner.Remote:
 		v.still = countdown{}
 	case v.InTeardown && !v.Waiting && !c.over(&v.cleanup, v.CleanupTimeout, v.Cutoff):
 	case c.over(&v.still, stillFor, v.Cutoff/8):

@@ -22,6 +22,8 @@ type Subject interface {
 	Abandon(step int, calls stack.Stack, message string) bool
 	// LoseBubble lets the test go on without its synctest bubble.
 	LoseBubble(step int)
+	// GiveUp stops the run, and makes this the last chance for teardown.
+	GiveUp(cause string)
 	// Rescue starts to tear the level down from another goroutine. If an obstacle is
 	// given, it only says why that cannot be done.
 	Rescue(step int, obstacle string)
@@ -57,6 +59,7 @@ const Forever = time.Duration(1<<63 - 1)
 // Limits are the options of a suite that the watchdog enforces.
 type Limits struct {
 	Timeout, CleanupTimeout, AbandonAfter time.Duration
-	TimeoutName, AbandonName              string // where those two come from
+	TimeoutName, AbandonName              string        // where those two come from
+	GiveUpAfter                           time.Duration // how long a hung test may hold up the process; zero is for ever
 	Synctest                              bool
 }

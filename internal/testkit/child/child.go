@@ -30,7 +30,7 @@ func (r Result) Passed() bool { return r.Status == "exit status 0" }
 // Command returns a command that runs in dir. Words of the form NAME=value before
 // the command are added to its environment.
 func Command(dir string, words ...string) *exec.Cmd {
-	env := []string{"TESTIFY_M=", "TESTIFY_X=", "TESTIFY_SHARD=", "TESTIFY_SEED=", "TESTIFY_TIMEOUT=", "TESTIFY_ABANDON=", "GORACE=atexit_sleep_ms=0"}
+	env := []string{"TESTIFY_M=", "TESTIFY_X=", "TESTIFY_SHARD=", "TESTIFY_SEED=", "TESTIFY_TIMEOUT=", "TESTIFY_ABANDON=", "TESTIFY_ISOLATE=", "GORACE=atexit_sleep_ms=0"}
 	for strings.Contains(words[0], "=") {
 		env, words = append(env, words[0]), words[1:]
 	}

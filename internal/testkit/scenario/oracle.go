@@ -32,7 +32,7 @@ type test struct {
 	messages  []string
 	held      []int
 	below     int
-	runs int // its calls of Run
+	runs      int  // its calls of Run
 	finishing bool // it is in teardown, or in a hook that comes first
 	unwinding bool
 	toldHeld  bool

@@ -42,3 +42,15 @@ type Method func(unsafe.Pointer)
 
 // Test calls m with pointer, which must have the type of the original parameter.
 func (m Method) Test(pointer any) { m(reflect.ValueOf(pointer).UnsafePointer()) }
+
+// A Row is a function of two arguments, with the value of its second.
+type Row[S, R any] struct {
+	Fn    func(S, R)
+	Value R
+}
+
+// Test calls the function with s, which must be an S.
+func (r *Row[S, R]) Test(s any) { r.Fn(s.(S), r.Value) }
+
+// Code returns the function.
+func (r *Row[S, R]) Code() any { return r.Fn }

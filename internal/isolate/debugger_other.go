@@ -1,0 +1,6 @@
+//go:build !linux && !darwin && !windows
+
+package isolate
+
+// On this system, a debugger needs -testify.isolate=false.
+func isDebugged() bool { return false }

@@ -1,0 +1,6 @@
+//go:build !go1.26
+
+package isolate
+
+// tempVariables say where T.TempDir makes its directories.
+var tempVariables = []string{"TMPDIR", "TMP", "GOTMPDIR"}
