@@ -30,7 +30,7 @@ const (
 type finding struct {
 	Cause, Remedy string
 	Saves         time.Duration
-	Floor         bool // it has no remedy but a quicker test, so Saves is the most that could be had
+	AtMost        bool // the remedy makes tests quicker by an unknown amount, so Saves is the most that could be had
 }
 
 // An advisor finds out what would shorten one run.
@@ -40,6 +40,7 @@ type advisor struct {
 	baseline time.Duration // of the replay under those
 	worth    time.Duration
 	slotGain time.Duration // from more slots alone
+	library  bool          // the package runs a suite of the library
 }
 
 // advise returns the findings on p, the largest gain first.
@@ -48,12 +49,16 @@ func advise(p *pkg) []finding {
 	a.worth = max(minGain, scale(p.Duration(), minShare))
 	a.baseline, _ = replay.Duration(p.root, a.measured)
 	_, a.slotGain = a.moreSlots(a.measured)
+	a.library = slices.ContainsFunc(a.all(), func(t *timeline.Test) bool { return len(t.Suites) > 0 })
 	hooks := a.hooks()
-	findings := slices.Concat(a.entries(), a.suites(), a.subtests(), a.slots(), a.limits(), hooks)
+	findings := slices.Concat(a.entries(), a.suites(), a.testifySuites(), a.subtests(), a.slots(), a.limits(), hooks)
 	slices.SortStableFunc(findings, func(x, y finding) int { return cmp.Compare(y.Saves, x.Saves) })
-	findings = append(findings, a.floor(len(hooks) > 0)...)
+	findings = slices.Concat(findings, a.fakeTime(), a.floor(len(hooks) > 0))
 	return findings[:min(len(findings), maxFindings)]
 }
+
+// all returns the root and every test.
+func (a *advisor) all() []*timeline.Test { return slices.Collect(a.root.All()) }
 
 // gain returns what rules would save. Where the cores were busy a replay is
 // slower than the run was, and the gain is scaled down to match.
@@ -89,23 +94,26 @@ func grow(from int, gain func(int) time.Duration) (int, time.Duration) {
 	}
 }
 
-// ifApart ends each remedy that makes tests overlap.
-const ifApart = "; safe only if these tests share nothing"
+// A remedy is an edit that lets more tests overlap, and when that is safe.
+type remedy struct{ edit, caveat string }
+
+// ifApart is the caveat of most remedies.
+const ifApart = "safe only if these tests share nothing"
 
 // overlap returns a finding for rules that let more tests overlap, if it is worth
 // one. It tells where more slots would add to the gain, or there is none without them.
-func (a *advisor) overlap(cause, remedy string, rules replay.Rules) []finding {
+func (a *advisor) overlap(cause string, r remedy, rules replay.Rules) []finding {
 	saves := a.gain(rules)
 	slots, both := a.moreSlots(rules)
 	switch needsSlots := both-max(saves, a.slotGain) >= a.worth; {
 	case saves >= a.worth && needsSlots:
-		remedy += fmt.Sprintf(" (with -parallel %d too, %s)", slots, seconds(both))
+		r.edit += fmt.Sprintf(" (with -parallel %d too, %s)", slots, seconds(both))
 	case needsSlots:
-		remedy, saves = remedy+fmt.Sprintf(", and use -parallel %d", slots), both-a.slotGain
+		r.edit, saves = r.edit+fmt.Sprintf(", and use -parallel %d", slots), both-a.slotGain
 	case saves < a.worth:
 		return nil
 	}
-	return []finding{{Cause: cause, Remedy: remedy + ifApart, Saves: saves}}
+	return []finding{{Cause: cause, Remedy: r.edit + "; " + r.caveat, Saves: saves}}
 }
 
 func scale(d time.Duration, by float64) time.Duration { return time.Duration(float64(d) * by) }
@@ -114,7 +122,19 @@ func filter[E any](list []E, keep func(E) bool) []E {
 	return slices.DeleteFunc(slices.Clone(list), func(e E) bool { return !keep(e) })
 }
 
-// longestFirst sorts list by a duration of each element.
+// longestFirst sorts list by a duration of each element. It asks for each only
+// once, since adding up the steps of a test takes time in proportion to its subtests.
 func longestFirst[E any](list []E, length func(E) time.Duration) {
-	slices.SortStableFunc(list, func(a, b E) int { return cmp.Compare(length(b), length(a)) })
+	type measured struct {
+		element E
+		length  time.Duration
+	}
+	sorted := make([]measured, len(list))
+	for i, e := range list {
+		sorted[i] = measured{e, length(e)}
+	}
+	slices.SortStableFunc(sorted, func(a, b measured) int { return cmp.Compare(b.length, a.length) })
+	for i, m := range sorted {
+		list[i] = m.element
+	}
 }

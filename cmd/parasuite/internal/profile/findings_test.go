@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 type cause struct {
 	name    string // follows "Test" or "Example_" in their names
 	slots   int
-	finding string // a pattern for the only one, and its remedy
+	finding string // a pattern for the first one and its remedy
 }
 
 // causes starts with those whose remedy the tests can follow.
@@ -58,7 +58,7 @@ var causes = []cause{
 const followable = 6
 
 func (c cause) pkg(run *gotest.Run, spans []timeline.Span) *pkg {
-	return newPkg(target{ImportPath: "example.com/m", TestImports: []string{string(model.Testify)}}, run, spans, machine{Cores: 2, Slots: c.slots})
+	return newPkg(recording{target{ImportPath: "example.com/m", TestImports: []string{string(model.Testify)}}, run, spans}, machine{Cores: 2, Slots: c.slots})
 }
 
 // inModule makes the working directory a module whose tests are a file of testdata.
@@ -139,7 +139,6 @@ func TestRecordedRuns(t *testing.T) {
 
 // TestMachineWasBusy has four tests that each get a quarter of a core, two at a time.
 func TestMachineWasBusy(t *testing.T) {
-	at := func(second int) time.Time { return time.Unix(int64(second), 0) }
 	for idle, want := range map[time.Duration]string{
 		0:               "0.5 of 2 cores busy, and other processes took 1.5\n  nothing to gain from more overlap: the cores were busy",
 		3 * time.Second: "0.5 of 2 cores busy\n  saves 1.00 s: tests wait for a slot",
@@ -159,7 +158,9 @@ func (c cause) isOnly(p *pkg) bool {
 	if c.finding == "" {
 		return len(p.Findings) == 0 && strings.Contains(p.NoGain(), "busy")
 	}
-	return len(p.Findings) == 1 && regexp.MustCompile("^"+c.finding).MatchString(adviceOf(p))
+	// The tests stand in for work by sleeping, which also brings the finding on fake time.
+	others := filter(p.Findings, func(f finding) bool { return !strings.Contains(f.Remedy, "Synctest") })
+	return len(others) == 1 && regexp.MustCompile("^"+c.finding).MatchString(adviceOf(p))
 }
 
 func adviceOf(p *pkg) string { return fmt.Sprintln(p.Findings[0].Cause + "\n" + p.Findings[0].Remedy) }

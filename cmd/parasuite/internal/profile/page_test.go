@@ -23,7 +23,7 @@ func manyTests(n int) *report {
 	first := parent.Children[0]
 	first.Name, first.Result, first.Output = "TestMany/"+hostile, gotest.Fail, "\x1b[2J</pre>"+hostile
 	run := &gotest.Run{Start: at(0), End: at(n), Tests: append([]*gotest.Test{parent}, parent.Children...)}
-	return &report{Packages: []*pkg{newPkg(target{ImportPath: "example.com/m"}, run, nil, machine{2, 2})}}
+	return &report{Packages: []*pkg{newPkg(recording{target{ImportPath: "example.com/m"}, run, nil}, machine{2, 2})}}
 }
 
 func TestNamesAndOutputStayText(t *testing.T) {

@@ -3,7 +3,6 @@ package profile
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -34,7 +33,10 @@ type command struct {
 }
 
 // A machine is what the tests have to run on.
-type machine struct{ Cores, Slots int }
+type machine struct {
+	Cores int
+	Slots int // the value of -parallel: what the flags say, until a run shows otherwise
+}
 
 // Main runs the subcommand with the arguments that follow its name, and
 // returns the exit status.
@@ -102,7 +104,8 @@ func (c *command) run() (passed bool, err error) {
 	if err := c.tryPage(); err != nil {
 		return false, err
 	}
-	r, err := c.measure(targets)
+	recordings, err := c.measure(targets)
+	r := newReport(recordings, len(targets), c.machine)
 	if len(r.Packages) > 0 {
 		err = cmp.Or(err, r.print(os.Stdout), c.savePage(r))
 	}
@@ -133,32 +136,24 @@ func (c *command) savePage(r *report) error {
 }
 
 // measure runs the packages until they are done, or an interrupt or an error comes.
-func (c *command) measure(targets []target) (*report, error) {
+// It catches interrupts only meanwhile, so one during the analysis ends the command.
+func (c *command) measure(targets []target) (recordings []recording, err error) {
 	ctx, stop := gotest.NotifyContext()
 	defer stop()
 	status := progress.New(os.Stderr)
 	defer status.Clear()
-	r := &report{Unstarted: len(targets)}
 	for i, t := range targets {
 		label := fmt.Sprintf("package %d of %d", i+1, len(targets))
-		p, err := c.profile(ctx, t, gotest.Show(status, label))
+		run, spans, err := record(ctx, gotest.Command{Package: t.ImportPath, Flags: c.flags, Progress: gotest.Show(status, label)})
 		if err != nil {
-			return r, err
+			return recordings, err
 		}
-		if r.add(p); ctx.Err() != nil {
+		if complaint := run.BadFlag(); complaint != "" {
+			return recordings, fmt.Errorf("%s: %s", t.ImportPath, complaint)
+		}
+		if recordings = append(recordings, recording{t, run, spans}); ctx.Err() != nil {
 			break
 		}
 	}
-	return r, nil
-}
-
-func (c *command) profile(ctx context.Context, t target, show func(gotest.Event)) (*pkg, error) {
-	run, spans, err := record(ctx, gotest.Command{Package: t.ImportPath, Flags: c.flags, Progress: show})
-	if err != nil {
-		return nil, err
-	}
-	if complaint := run.BadFlag(); complaint != "" {
-		return nil, fmt.Errorf("%s: %s", t.ImportPath, complaint)
-	}
-	return newPkg(t, run, spans, c.machine), nil
+	return recordings, nil
 }

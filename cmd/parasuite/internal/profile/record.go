@@ -26,7 +26,7 @@ type target struct {
 }
 
 func (t target) importsTestify() bool {
-	return slices.Contains(slices.Concat(t.TestImports, t.XTestImports), string(model.Testify))
+	return slices.Contains(t.TestImports, string(model.Testify)) || slices.Contains(t.XTestImports, string(model.Testify))
 }
 
 // list returns the packages that match patterns and have tests. One whose code
@@ -58,6 +58,13 @@ func selecting(flags gotest.Flags) (kept gotest.Flags) {
 		}
 	}
 	return kept
+}
+
+// A recording is what the run of one package has left to analyze.
+type recording struct {
+	target
+	run   *gotest.Run
+	spans []timeline.Span
 }
 
 // record runs cmd with its CPU time sampled, and the library writing spans.

@@ -26,16 +26,22 @@ type pkg struct {
 	Findings []finding
 }
 
-func newPkg(t target, run *gotest.Run, spans []timeline.Span, m machine) *pkg {
-	run.Samples = timeline.Smooth(run.Samples, m.Cores)
-	p := &pkg{target: t, Run: run, machine: m, root: timeline.New(run, spans)}
+func newPkg(r recording, m machine) *pkg {
+	r.run.Samples = timeline.Smooth(r.run.Samples, m.Cores)
+	p := &pkg{target: r.target, Run: r.run, machine: m, root: timeline.New(r.run, r.spans)}
+	p.Slots = timeline.Slots(p.root, m.Slots)
 	p.Findings = advise(p)
 	return p
 }
 
-func (r *report) add(p *pkg) {
-	r.Packages, r.Unstarted = append(r.Packages, p), r.Unstarted-1
+// newReport analyzes the recordings, which are of the first of so many targets.
+func newReport(recordings []recording, targets int, m machine) *report {
+	r := &report{Unstarted: targets - len(recordings)}
+	for _, rec := range recordings {
+		r.Packages = append(r.Packages, newPkg(rec, m))
+	}
 	longestFirst(r.Packages, (*pkg).Duration)
+	return r
 }
 
 func (r *report) passed() bool {
@@ -85,7 +91,7 @@ func (p *pkg) freeCores() float64 {
 // NoGain says that there is nothing to gain, and why, or returns "".
 func (p *pkg) NoGain() string {
 	switch {
-	case len(p.Tests) == 0 || p.Ending != gotest.Finished || slices.ContainsFunc(p.Findings, func(f finding) bool { return !f.Floor }):
+	case len(p.Tests) == 0 || p.Ending != gotest.Finished || slices.ContainsFunc(p.Findings, func(f finding) bool { return !f.AtMost }):
 		return ""
 	case p.Duration() > minGain && p.busy(p.Start, p.End) > usable*usable*p.freeCores():
 		return "nothing to gain from more overlap: the cores were busy already"
@@ -95,7 +101,7 @@ func (p *pkg) NoGain() string {
 
 // Gain says what f would save.
 func (f finding) Gain() string {
-	if f.Floor {
+	if f.AtMost {
 		return "up to " + seconds(f.Saves)
 	}
 	return "saves " + seconds(f.Saves)
@@ -170,8 +176,8 @@ var ownPhases = []timeline.Phase{timeline.Waiting, timeline.Setup, timeline.Body
 
 // printSlowest splits the library's tests that worked longest into phases.
 func (p *pkg) printSlowest(b *strings.Builder) {
-	tests := filter(slices.Collect(p.root.All()), func(t *timeline.Test) bool { return t.Kind != "" && t.Time(isWork) >= minGain })
-	if longestFirst(tests, func(t *timeline.Test) time.Duration { return t.Time(isWork) }); len(tests) == 0 {
+	tests := filter(slices.Collect(p.root.All()), func(t *timeline.Test) bool { return t.Kind != "" && work(t) >= minGain })
+	if longestFirst(tests, work); len(tests) == 0 {
 		return
 	}
 	for _, phase := range ownPhases {

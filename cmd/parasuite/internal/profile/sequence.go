@@ -21,49 +21,117 @@ type unit struct {
 	time  time.Duration
 }
 
+// newUnit returns a unit of tests, and of the rows of those that are tables.
 func newUnit(name string, tests ...*timeline.Test) unit {
-	u := unit{name: name, tests: tests}
+	u := unit{name: name}
 	for _, t := range tests {
-		u.time += t.Active()
+		u.tests, u.time = append(u.tests, t), u.time+t.Active()
+		if t.Kind == "table" {
+			u.tests = append(u.tests, sequential(t)...)
+		}
 	}
 	return u
 }
 
+// entries leaves the functions that run a testify suite to [advisor.testifySuites].
 func (a *advisor) entries() []finding {
 	var units []unit
 	for _, t := range filter(sequential(a.root), isTestFunc) {
-		units = append(units, newUnit(t.Name, t))
-	}
-	return a.overlapUnits(units, "entry functions run one after another", "call t.Parallel() in each")
-}
-
-func (a *advisor) suites() []finding {
-	var ours, serial, testify []unit
-	for t := range a.root.All() {
-		methods := filter(sequential(t), isTestFunc)
-		switch {
-		case len(methods) == 0:
-		case len(t.Suites) > 0:
-			for _, m := range filter(methods, isSerial) {
-				serial = append(serial, newUnit(m.Name, m))
-			}
-			if slices.ContainsFunc(t.Suites, func(s timeline.Span) bool { return !s.Parallel }) {
-				ours = append(ours, newUnit(t.Name, slices.DeleteFunc(methods, isSerial)...))
-			}
-		case a.runsTestify(t):
-			testify = append(testify, newUnit(t.Name, methods...))
+		if !a.leadsToTestify(t) {
+			units = append(units, newUnit(t.Name, t))
 		}
 	}
-	return slices.Concat(
-		a.overlapUnits(ours, "a suite's tests run one after another", "set Options.Parallel"),
-		a.overlapUnits(serial, "Serial methods run one after another", "take them out of Options.Serial"),
-		a.overlapUnits(testify, "a testify suite's tests run one after another", "run parasuite migrate -parallel -verify"),
-	)
+	return a.overlapUnits(units, "entry functions run one after another", remedy{"call t.Parallel() in each", ifApart})
+}
+
+// A hindrance is what keeps a method of one of the library's suites from being parallel.
+type hindrance struct {
+	cause string
+	remedy
+}
+
+var (
+	notParallel = hindrance{"a suite's tests run one after another", remedy{
+		"set Options.Parallel", ifApart + "; add Options.Isolate if they change the environment or package variables"}}
+	onlyIsolated = hindrance{"a suite's isolated tests run one after another", remedy{
+		"set Options.Parallel", ifApart + " outside their processes"}}
+	inOrder = hindrance{"an Ordered suite's tests run one after another", remedy{
+		"set Options.Parallel in place of Options.Ordered", "safe only once no test depends on another"}}
+	inSerial = hindrance{"Serial methods run one after another", remedy{
+		"take them out of Options.Serial", ifApart + "; set Options.Isolate if they change the environment or package variables"}}
+	inFirstProcess = hindrance{"Serial methods run one after another, in the first process", remedy{
+		"take them out of Options.Serial", ifApart + " outside their processes"}}
+)
+
+// hindranceOf returns what keeps a sequential method from being parallel. That is
+// nothing, the zero value, if the options already ask for it.
+func hindranceOf(method *timeline.Test) hindrance {
+	suite := method.Suite()
+	switch serial := slices.Contains(suite.Serial, funcName(method)); {
+	case suite.Ordered:
+		return inOrder
+	case serial && suite.Isolate:
+		return inFirstProcess
+	case serial:
+		return inSerial
+	case suite.Parallel:
+		return hindrance{}
+	case suite.Isolate:
+		return onlyIsolated
+	}
+	return notParallel
+}
+
+func (a *advisor) suites() (findings []finding) {
+	units := map[hindrance][]unit{}
+	for t := range a.root.All() {
+		if len(t.Suites) == 0 {
+			continue
+		}
+		methods := map[hindrance][]*timeline.Test{}
+		for _, m := range filter(sequential(t), isTestFunc) {
+			if h := hindranceOf(m); h == inSerial || h == inFirstProcess {
+				units[h] = append(units[h], newUnit(m.Name, m)) // Each is an edit of its own.
+			} else {
+				methods[h] = append(methods[h], m)
+			}
+		}
+		for h, tests := range methods {
+			units[h] = append(units[h], newUnit(t.Name, tests...))
+		}
+	}
+	for _, h := range []hindrance{notParallel, onlyIsolated, inOrder, inSerial, inFirstProcess} {
+		findings = append(findings, a.overlapUnits(units[h], h.cause, h.remedy)...)
+	}
+	return findings
+}
+
+// migrateFirst is the only remedy for a testify suite. Its tests share one
+// instance, so an option or a call of Parallel is unsafe until migrate has read them.
+var migrateFirst = remedy{"run parasuite migrate -parallel -verify", "it makes parallel only what it finds safe, so it may save less"}
+
+// testifySuites counts on migrate to overlap both the methods and the entry functions.
+func (a *advisor) testifySuites() []finding {
+	var units []unit
+	for _, entry := range filter(a.root.Children, a.leadsToTestify) {
+		u := unit{name: entry.Name}
+		for t := range entry.All() {
+			if a.runsTestify(t) {
+				methods := newUnit("", sequential(t)...)
+				u.tests, u.time = append(u.tests, methods.tests...), u.time+methods.time
+			}
+		}
+		if !entry.Parallel() && !a.root.Concurrent {
+			u.tests, u.time = append(u.tests, entry), entry.Active()
+		}
+		units = append(units, u)
+	}
+	return a.overlapUnits(units, "a testify suite's tests run one after another", migrateFirst)
 }
 
 func (a *advisor) subtests() (findings []finding) {
 	for t := range a.root.All() {
-		if t == a.root || len(t.Suites) > 0 || a.runsTestify(t) {
+		if t == a.root || len(t.Suites) > 0 || t.Kind == "table" || a.runsTestify(t) {
 			continue
 		}
 		if u := newUnit(t.Name, sequential(t)...); len(t.Children) > 1 && u.time >= a.worth {
@@ -74,20 +142,20 @@ func (a *advisor) subtests() (findings []finding) {
 	return findings
 }
 
-func (a *advisor) subtestRemedy(sub *timeline.Test) string {
+func (a *advisor) subtestRemedy(sub *timeline.Test) remedy {
 	if sub.Kind == "subtest" {
-		return "call s.Parallel() in each"
+		return remedy{"call s.Parallel() in each, or make them the rows of a table", ifApart}
 	}
 	for t := sub.Parent; t != nil; t = t.Parent {
 		if a.runsTestify(t) {
-			return "run parasuite migrate, and call s.Parallel() in each"
+			return remedy{migrateFirst.edit, "then make these the rows of a table, which each get their own SetupTest"}
 		}
 	}
-	return "call t.Parallel() in each"
+	return remedy{"call t.Parallel() in each", ifApart}
 }
 
 // overlapUnits returns a finding that names the fewest units that gain enough.
-func (a *advisor) overlapUnits(units []unit, cause, remedy string) []finding {
+func (a *advisor) overlapUnits(units []unit, cause string, r remedy) []finding {
 	if len(units) == 0 {
 		return nil
 	}
@@ -103,7 +171,7 @@ func (a *advisor) overlapUnits(units []unit, cause, remedy string) []finding {
 	}
 	goal := scale(gain(len(units)), enough)
 	units = units[:1+sort.Search(len(units)-1, func(i int) bool { return gain(i+1) >= goal })]
-	return a.overlap(cause+": "+nameList(units), remedy, a.inParallel(units...))
+	return a.overlap(cause+": "+nameList(units), r, a.inParallel(units...))
 }
 
 // maxNames is how many tests a finding spells out.
@@ -164,12 +232,13 @@ func funcName(t *timeline.Test) string {
 	return name
 }
 
-func isSerial(t *timeline.Test) bool {
-	return slices.ContainsFunc(t.Parent.Suites, func(s timeline.Span) bool { return slices.Contains(s.Serial, funcName(t)) })
+// leadsToTestify reports whether t, or a test below it, runs a testify suite.
+func (a *advisor) leadsToTestify(t *timeline.Test) bool {
+	return a.runsTestify(t) || slices.ContainsFunc(t.Children, a.leadsToTestify)
 }
 
 // runsTestify goes by the names of t's subtests, since testify leaves no other trace.
 func (a *advisor) runsTestify(t *timeline.Test) bool {
 	return a.importsTestify() && t != a.root && len(t.Children) > 0 &&
-		!slices.ContainsFunc(t.Children, func(c *timeline.Test) bool { return c.Kind == "test" || !isTestFunc(c) })
+		!slices.ContainsFunc(t.Children, func(c *timeline.Test) bool { return c.Kind == "test" || c.Kind == "table" || !isTestFunc(c) })
 }

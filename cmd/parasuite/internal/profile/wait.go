@@ -24,9 +24,13 @@ func (a *advisor) slots() []finding {
 			longest.note(t, t.Resume.Sub(parent.Steps[join].Start))
 		}
 	}
+	edit := fmt.Sprintf("use go test -parallel %d", slots)
+	if a.library {
+		edit += fmt.Sprintf(", or call suite.DefaultParallel(%d) in a function init and pass no flag", slots)
+	}
 	return []finding{{
 		Cause:  fmt.Sprintf("tests wait for a slot, of which there are %d, while the cores are idle%s", a.Slots, longest),
-		Remedy: fmt.Sprintf("use go test -parallel %d%s", slots, ifApart),
+		Remedy: edit + "; " + ifApart,
 		Saves:  saves,
 	}}
 }
@@ -44,6 +48,9 @@ func (a *advisor) limits() (findings []finding) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		if longest[name].test == nil {
+			continue
+		}
 		cause := fmt.Sprintf("tests wait for the limit %q, of size %d%s", name, sizes[name], longest[name])
 		findings = append(findings, a.largerLimit(cause, name, sizes[name])...)
 	}
@@ -58,7 +65,7 @@ func (a *advisor) largerLimit(cause, name string, size int) []finding {
 		return a.gain(rules)
 	})
 	rules.Slots = a.Slots
-	return a.overlap(cause, fmt.Sprintf("raise %q to %d", name, size), rules)
+	return a.overlap(cause, remedy{fmt.Sprintf("raise %q to %d", name, size), ifApart}, rules)
 }
 
 // A waiter is the test that has waited longest.

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -13,13 +14,19 @@ type script struct {
 	*Test
 	now   time.Time
 	phase Phase       // of work that no span covers
-	spans []Span      // those that say what work is
+	spans []Span      // those that say what work is and have yet to begin, by their start
+	begun []Span      // those that have begun, the latest last
 	cuts  []time.Time // where those start and end, from now on
 	marks []Step      // the acquiring and releasing that is yet to be written
+
+	teardown time.Time // the start of its first span of that phase, if it has one
 }
 
 func newScript(t *Test, spans []Span) *script {
 	s := &script{Test: t, now: t.Start, phase: Body}
+	if t.Isolated {
+		s.phase = Setup // Its process has to start.
+	}
 	for _, span := range spans {
 		start, end := time.Unix(0, span.Start), time.Unix(0, span.End)
 		if span.Phase == "hold" {
@@ -30,6 +37,10 @@ func newScript(t *Test, spans []Span) *script {
 	}
 	for _, mark := range s.marks {
 		s.cuts = append(s.cuts, mark.Start)
+	}
+	slices.SortStableFunc(s.spans, func(a, b Span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
+	if i := slices.IndexFunc(s.spans, func(span Span) bool { return phases[span.Phase].Phase == Teardown }); i >= 0 {
+		s.teardown = time.Unix(0, s.spans[i].Start)
 	}
 	slices.SortFunc(s.cuts, time.Time.Compare)
 	slices.SortStableFunc(s.marks, func(a, b Step) int { return a.Start.Compare(b.Start) })
@@ -129,18 +140,15 @@ func (s *script) join(end time.Time) time.Time {
 
 // teardownStart returns when the library began to tear the test down, or else end.
 func (s *script) teardownStart(end time.Time) time.Time {
-	start := end
-	for _, span := range s.spans {
-		if at := time.Unix(0, span.Start); phases[span.Phase].Phase == Teardown && at.Before(start) {
-			start = at
-		}
+	if s.teardown.IsZero() || end.Before(s.teardown) {
+		return end
 	}
-	return start
+	return s.teardown
 }
 
 // parallelChildren returns when the first of them resumed, and the last ended.
-func (s *script) parallelChildren() (first, last time.Time, ok bool) {
-	for _, c := range s.Children {
+func (t *Test) parallelChildren() (first, last time.Time, ok bool) {
+	for _, c := range t.Children {
 		if c.Resume.IsZero() {
 			continue
 		}
@@ -176,14 +184,18 @@ func (s *script) mark() {
 
 // doing returns a step for the innermost span that covers the present.
 func (s *script) doing() Step {
-	step, now, latest := Step{Phase: s.phase}, s.now.UnixNano(), int64(0)
-	for _, span := range s.spans {
-		if latest < span.Start && span.Start <= now && now < span.End {
-			step, latest = phases[span.Phase], span.Start
+	now := s.now.UnixNano()
+	for ; len(s.spans) > 0 && s.spans[0].Start <= now; s.spans = s.spans[1:] {
+		s.begun = append(s.begun, s.spans[0])
+	}
+	for ; len(s.begun) > 0; s.begun = s.begun[:len(s.begun)-1] {
+		if span := s.begun[len(s.begun)-1]; now < span.End {
+			step := phases[span.Phase]
 			step.Name = span.Name
+			return step
 		}
 	}
-	return step
+	return Step{Phase: s.phase}
 }
 
 // add appends a step that lasts from now until end, if that is later.

@@ -6,6 +6,7 @@
 package timeline
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -21,12 +22,17 @@ type Test struct {
 	Children []*Test
 	Steps    []Step
 
-	Kind   string // "suite", "test" or "subtest", if the library ran it
+	Kind   string // "suite", "test", "table" or "subtest", if the library ran it; a row is a "test"
 	Suites []Span // of the library's suites that it ran
 	Holds  bool   // it took a limit
+	// Isolated says that it ran in a process of its own. The hooks of its suite that
+	// ran there are among its steps.
+	Isolated bool
 	// Concurrent says that it ran subtests from several goroutines at once. Its
 	// steps then count some of them as its own work.
 	Concurrent bool
+
+	begun int64 // the earliest sign of it: go test notes its start a little late
 }
 
 // A Step is one thing that a test did. Each starts where the last has ended.
@@ -77,16 +83,29 @@ type Span struct {
 	Phase, Name string
 	Start, End  int64 // in nanoseconds since 1970
 
-	Size     int      `json:",omitempty"` // of a limit
-	Parallel bool     `json:",omitempty"` // of a suite's options
-	Serial   []string `json:",omitempty"`
+	Size    int    `json:",omitempty"` // of a limit
+	Process string `json:",omitempty"` // the isolated test whose process wrote the span
+
+	// These are a suite's options, and the -parallel that was in force.
+	Parallel, Isolate, Ordered, Synctest bool     `json:",omitempty"`
+	Serial                               []string `json:",omitempty"`
+	Slots                                int      `json:",omitempty"`
+}
+
+// owner returns the name of the test whose time s is a part of. An isolated test's
+// process also runs the levels above that test, but does so for it alone.
+func (s Span) owner() string {
+	if s.Process == "" || strings.HasPrefix(s.Test, s.Process+"/") {
+		return s.Test
+	}
+	return s.Process
 }
 
 // New returns the root of a run's tests.
 func New(run *gotest.Run, spans []Span) *Test {
 	byTest := map[string][]Span{}
 	for _, s := range spans {
-		byTest[s.Test] = append(byTest[s.Test], s)
+		byTest[s.owner()] = append(byTest[s.owner()], s)
 	}
 	binary := &gotest.Test{Start: run.Start, End: run.End}
 	for _, t := range run.Tests {
@@ -100,21 +119,39 @@ func New(run *gotest.Run, spans []Span) *Test {
 }
 
 func newTest(source *gotest.Test, parent *Test, spans map[string][]Span) *Test {
-	t := &Test{Test: source, Parent: parent}
+	t := &Test{Test: source, Parent: parent, begun: source.Start.UnixNano()}
 	for _, child := range source.Children {
 		t.Children = append(t.Children, newTest(child, t, spans))
 	}
 	for _, s := range spans[t.Name] {
-		if s.Phase == "suite" {
-			t.Suites = append(t.Suites, s)
-		}
-		t.Holds = t.Holds || s.Phase == "hold"
-		if t.Kind == "" || t.Kind == "suite" {
-			t.Kind = s.Kind
-		}
+		t.note(s)
 	}
+	slices.SortStableFunc(t.Suites, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	newScript(t, spans[t.Name]).write()
 	return t
+}
+
+// note takes from s what it says about t as a whole.
+func (t *Test) note(s Span) {
+	t.Holds, t.Isolated = t.Holds || s.Phase == "hold", t.Isolated || s.Process != "" && s.Process == t.Name
+	if s.Test != t.Name {
+		return
+	}
+	t.begun = min(t.begun, s.Start)
+	if s.Phase == "suite" {
+		t.Suites = append(t.Suites, s)
+	}
+	if t.Kind == "" || t.Kind == "suite" {
+		t.Kind = s.Kind
+	}
+}
+
+// Suite returns the span of the suite that t is a method of. Its parent must have run
+// one, and may have run several: then it is the last that began before t did.
+func (t *Test) Suite() Span {
+	suites := t.Parent.Suites
+	i, _ := slices.BinarySearchFunc(suites, t.begun, func(s Span, at int64) int { return cmp.Compare(s.Start, at) })
+	return suites[max(i-1, 0)]
 }
 
 // All yields t and the tests below it, each before its children.
