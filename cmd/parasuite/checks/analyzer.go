@@ -10,7 +10,6 @@ import (
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -32,11 +31,12 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 		Requires: []*analysis.Analyzer{inspect.Analyzer, tracer},
 		Run: func(base *analysis.Pass) (any, error) {
 			p := &pass{
-				Pass:    base,
-				check:   name,
-				ignored: map[*ast.File]map[int][]string{},
-				traces:  base.ResultOf[tracer].(*traces),
-				root:    base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
+				Pass:      base,
+				check:     name,
+				ignored:   map[*ast.File]map[int][]string{},
+				testFuncs: map[*model.Suite]string{},
+				traces:    base.ResultOf[tracer].(*traces),
+				root:      base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 			}
 			if p.incomplete != nil {
 				return nil, p.incomplete
@@ -54,17 +54,18 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 var tracer = &analysis.Analyzer{
 	Name:       "parasuitetrace",
 	Doc:        "list what each suite of a package does",
+	Requires:   []*analysis.Analyzer{outliner},
 	ResultType: reflect.TypeFor[*traces](),
 	Run:        func(p *analysis.Pass) (any, error) { return trace(p), nil },
 }
 
 // traces is what the suites of a package do.
 type traces struct {
-	mu    sync.Mutex // held by a check, since a driver may run several at once
-	prog  *model.Program
-	pkg   *model.Package
-	facts *facts.Facts
-	runs  []*model.Run
+	mu sync.Mutex // held by a check, since a driver may run several at once
+	*source
+	runs      []*model.Run
+	options   map[*model.Run]options
+	unguarded map[*model.Run][]*model.Event // the events at which no lock can be held
 
 	// incomplete says where a trace was given up. Each check returns it, since
 	// drivers do not print the error of an analyzer that others only require.
@@ -72,22 +73,34 @@ type traces struct {
 }
 
 func trace(p *analysis.Pass) *traces {
-	prog := model.New(&model.Package{Files: p.Files, Types: p.Pkg, Info: p.TypesInfo})
-	t, isBase := &traces{prog: prog, pkg: prog.Packages[0], facts: facts.New(prog)}, map[*model.Suite]bool{}
-	for _, s := range prog.Suites {
+	t := &traces{
+		source:    p.ResultOf[outliner].(func() *source)(),
+		options:   map[*model.Run]options{},
+		unguarded: map[*model.Run][]*model.Event{},
+	}
+	isBase := map[*model.Suite]bool{}
+	for _, s := range t.prog.Suites {
 		for _, base := range s.Bases {
 			isBase[base] = true
 		}
 	}
-	for _, s := range prog.Suites {
+	for _, s := range t.prog.Suites {
 		if s.Library == model.Parasuite && (len(s.Entries) > 0 || !isBase[s]) {
-			t.runs = append(t.runs, prog.Run(s))
+			t.add(s)
 		}
 	}
 	for _, r := range t.runs {
-		if settlePauses(r); r.Overflow != nil && t.incomplete == nil {
+		if r.Overflow != nil && t.incomplete == nil {
 			t.incomplete = fmt.Errorf("%s: %s cannot be checked: %s", p.Fset.Position(r.Overflow.Node.Pos()), r.Suite.Name(), model.OverflowText)
 		}
 	}
 	return t
+}
+
+func (t *traces) add(s *model.Suite) {
+	opts := t.optionsOf(s)
+	r := t.prog.RunWith(s, opts.forModel(t.prog, s))
+	t.runs, t.options[r] = append(t.runs, r), opts
+	t.settlePauses(r)
+	t.unguarded[r] = t.findUnguarded(r)
 }

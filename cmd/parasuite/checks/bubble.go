@@ -5,12 +5,15 @@ import "github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 var bubble = suiteAnalyzer("bubble", `report the suite's Require, Run, Context and Go inside synctest.Test
 
 The suite's test is outside the bubble. It cannot be stopped or given subtests
-from inside, and a wait on its context stops the fake clock.`, checkBubble)
+from inside, and a wait on its context stops the fake clock. Under
+Options.Synctest every test is in a bubble, and can start no subtest.`, checkBubble)
 
 func checkBubble(p *pass, r *model.Run) {
 	for _, e := range r.Events {
 		if problem := p.problemInBubble(e); problem != "" && p.inBubble(e) {
 			p.blame(e, e.Node, nil, "%s %s", calleeText(e.Node), problem)
+		} else if effectOf(e) == nests && p.options[r].has("Synctest") && e.Target == e.Test && e.Test.IsMethod() && !isSelective(e) {
+			p.blame(e, e.Node, nil, "%s cannot start a subtest under Options.Synctest: return a table from suite.Rows, whose rows each get a bubble", calleeText(e.Node))
 		}
 	}
 }

@@ -2,8 +2,8 @@
 // a suite unsafe to run in parallel.
 //
 // Each follows calls to the helpers of a suite within one package, reads its
-// SuiteOptions, and stays silent when it is unsure. None uses facts, so a
-// driver needs the source of no other package.
+// SuiteOptions, and stays silent when it is unsure. What they need to know of a
+// base in another package reaches them as analysis facts.
 package checks
 
 import "golang.org/x/tools/go/analysis"
@@ -11,7 +11,7 @@ import "golang.org/x/tools/go/analysis"
 // All returns the analyzers, in name order.
 func All() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
-		bubble, cleanupStop, deadContext, earlyClock, earlyDefer, goStop, loopVar, neverRun,
-		outerInstance, processState, rawParallel, runCallback, sharedWrite, zeroField,
+		bubble, cleanupStop, deadContext, defaultClient, earlyClock, earlyDefer, exit, goStop,
+		loopVar, neverRun, outerInstance, processState, rawParallel, runCallback, sharedWrite, zeroField,
 	}
 }

@@ -13,15 +13,17 @@ import (
 var earlyDefer = suiteAnalyzer("earlydefer", `report deferred calls that run before parallel tests
 
 A parallel test resumes only after the function that started it has returned,
-and so after that function's deferred calls.`, checkEarlyDefer)
+and so after that function's deferred calls. The same goes for a table's rows.`, checkEarlyDefer)
 
 func checkEarlyDefer(p *pass, r *model.Run) {
 	for _, t := range r.Tests {
-		if t.Start != nil && t.MayPause() {
+		if t.IsRow() {
+			p.checkCallerDefers(t, "the rows", false) // A cleanup there would be the whole suite's.
+		} else if t.Start != nil && t.MayPause() {
 			p.checkCallerDefers(t, "the parallel subtests", !p.hookPrecedesCleanups(r, t.Parent))
 		}
 	}
-	hasParallelTests := slices.ContainsFunc(r.Tests, func(t *model.T) bool { return t.IsMethod() && t.MayPause() })
+	hasParallelTests := slices.ContainsFunc(r.Tests, func(t *model.T) bool { return t.IsMethod() && outlastsParent(t) })
 	for _, e := range r.Suite.Entries {
 		p.checkEntryDefers(e, hasParallelTests)
 	}

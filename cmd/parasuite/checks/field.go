@@ -51,12 +51,51 @@ func setsField(e *model.Event) bool {
 	return e.Op == model.Escape || e.WritesField()
 }
 
-// isSetOutOfSight reports whether code that no trace covers may set v.
-func (p *pass) isSetOutOfSight(v *types.Var) bool {
+// isSetOutOfSight reports whether code that no trace covers may set v, a field of r.
+// An outline speaks for the package that declares v, but not for a third one.
+func (p *pass) isSetOutOfSight(r *model.Run, v *types.Var) bool {
 	if p.untraced == nil {
 		p.untraced = p.untracedFields()
 	}
-	return v.Pkg() != p.Pkg || p.untraced[v.Pos()]
+	return p.untraced[v.Pos()] || v.Pkg() != p.Pkg && (!p.isOutlined(v) || hasBaseOutside(r.Suite, v.Pkg(), p.Pkg))
+}
+
+func hasBaseOutside(s *model.Suite, pkgs ...*types.Package) bool {
+	return !slices.Contains(pkgs, s.Obj.Pkg()) || slices.ContainsFunc(s.Bases, func(base *model.Suite) bool { return hasBaseOutside(base, pkgs...) })
+}
+
+// isOutlined reports whether an outline names v as set by one method alone.
+func (p *pass) isOutlined(v *types.Var) bool {
+	for method := range p.imported {
+		if slices.Contains(p.fieldsSetBy(method), v) {
+			return true
+		}
+	}
+	return false
+}
+
+// fieldsSetBy returns the fields in the outline of a method, as events have them.
+func (p *pass) fieldsSetBy(method *types.Func) (fields []*types.Var) {
+	for _, name := range p.outlineOf(method).Sets {
+		if v, ok := p.prog.Member(method.Origin().Signature().Recv().Type(), nil, name).(*types.Var); ok {
+			fields = append(fields, p.prog.Var(v))
+		}
+	}
+	return fields
+}
+
+// setByOtherPackages returns the fields that methods of other packages set, each
+// with the name of the method.
+func (p *pass) setByOtherPackages(r *model.Run) map[field]string {
+	setBy := map[field]string{}
+	for _, t := range r.Tests {
+		for _, method := range p.outlinedCalls(r, t) {
+			for _, v := range p.fieldsSetBy(method) {
+				setBy[field{t, v}] = method.Name()
+			}
+		}
+	}
+	return setBy
 }
 
 // untracedFields returns the declarations of the fields that such code mentions.

@@ -2,16 +2,21 @@ package checks
 
 import (
 	"go/ast"
+	"go/types"
+	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// unguarded returns the events of r at which no lock of any kind can be held.
+// findUnguarded returns the events of r at which no lock of any kind can be held.
 // To the mutexes that the model tracks it adds everything that might be a
 // lock, and takes that to be held until its test ends.
-func unguarded(r *model.Run) (events []*model.Event) {
+func (x *source) findUnguarded(r *model.Run) (events []*model.Event) {
 	guarded, locked, channelOps := map[*model.T]bool{}, map[*model.Scope]bool{}, map[ast.Node]ast.Node{}
+	for _, t := range r.Tests {
+		guarded[t] = slices.ContainsFunc(x.outlinedCalls(r, t), func(fn *types.Func) bool { return x.outlineOf(fn).Locks })
+	}
 	for _, e := range r.Events {
 		fn := e.Scope.Func
 		if e.Op == model.Enter && (locked[e.Scope.Parent] || mayStartLocked(e.Scope)) {

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
@@ -55,9 +54,6 @@ func (p *pass) signature(fn ast.Node) *types.Signature {
 	return p.TypesInfo.TypeOf(fn.(*ast.FuncLit)).(*types.Signature)
 }
 
-// variable returns the variable that e is the name of, or nil.
-func (p *pass) variable(e ast.Node) *types.Var { return facts.Variable(p.TypesInfo, e) }
-
 func (p *pass) isInTestFile(pos token.Pos) bool {
 	return strings.HasSuffix(p.Fset.File(pos).Name(), "_test.go")
 }
@@ -90,6 +86,17 @@ func (p *pass) isRebound(e ast.Expr) bool {
 		return p.isAssigned(v, p.declAround(e).Node())
 	}
 	return false
+}
+
+// initialValue returns the one value of e, if that is a local variable that never
+// gets another, and otherwise e.
+func (p *pass) initialValue(e ast.Expr) ast.Expr {
+	if v := p.variable(e); v != nil && v.Kind() == types.LocalVar {
+		if all := p.facts.Assignments(p.pkg, v); len(all) == 1 && all[0].Value != nil {
+			return all[0].Value
+		}
+	}
+	return e
 }
 
 // instanceOf returns s if node is a call s.T().M(…) on a suite, or else nil.

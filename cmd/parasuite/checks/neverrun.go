@@ -35,11 +35,6 @@ func (p *pass) checkMisnamedOptions(s *model.Suite) {
 	}
 }
 
-func returnsOptions(fn *types.Func) bool {
-	results := fn.Signature().Results()
-	return results.Len() == 1 && model.IsNamed(results.At(0).Type(), string(model.Parasuite), "Options")
-}
-
 // otherKind matches the names that go test takes for a benchmark or a fuzz test.
 var otherKind = regexp.MustCompile(`^(Benchmark|Fuzz)(\P{Ll}|$)`)
 

@@ -4,7 +4,7 @@ import "github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 
 var outerInstance = suiteAnalyzer("outerinstance", `report subtests that act through the enclosing test
 
-In a callback of s.Run, the outer e still belongs to the enclosing test. That
+In a callback of s.Run, the outer s still belongs to the enclosing test. That
 test gets the failures and the log lines, and Go cannot stop or pause it from
 there. A subtest of s.T().Run has no instance, so only stopping is reported.`, checkOuterInstance)
 
@@ -26,7 +26,9 @@ func checkOuterInstance(p *pass, r *model.Run) {
 	for _, t := range r.Tests {
 		for _, e := range found[t] {
 			const format = "%s %s the enclosing test, not this subtest: use the subtest's own %s"
-			if t.IsPlain() {
+			if t.IsRow() {
+				p.blame(e, e.Node, p.useOwnInstance(e, found[t]), "%s %s the whole suite, not this row: use the row's own instance", calleeText(e.Node), effectOf(e))
+			} else if t.IsPlain() {
 				p.blame(e, e.Node, p.useOwnT(e), format, calleeText(e.Node), effectOf(e), "*testing.T")
 			} else {
 				p.blame(e, e.Node, p.useOwnInstance(e, found[t]), format, calleeText(e.Node), effectOf(e), "instance")

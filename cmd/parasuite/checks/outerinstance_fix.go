@@ -27,9 +27,9 @@ func (p *pass) useOwnInstance(e *model.Event, findings []*model.Event) fix {
 	case own.Name() != "" && own.Name() != "_":
 		return nil
 	case p.mayHide(findings, p.variable(outer)):
-		return newFix(title, nameParameter(lit, outer.Name))
+		return newFix(title, nameParameter(lit, outer.Name)...)
 	case p.lookup("sub", outer.Pos()) == nil && !p.declares(lit.Body, "sub"):
-		return newFix(title, nameParameter(lit, "sub"), replace(outer, "sub"))
+		return newFix(title, append(nameParameter(lit, "sub"), replace(outer, "sub"))...)
 	}
 	return nil
 }
@@ -113,9 +113,16 @@ func (p *pass) mayHide(findings []*model.Event, v *types.Var) bool {
 	return !p.declares(lit.Body, v.Name()) && !model.Has(lit, func(id *ast.Ident) bool { return p.variable(id) == v && !fixed[id] })
 }
 
-func nameParameter(lit *ast.FuncLit, name string) analysis.TextEdit {
-	param := lit.Type.Params.List[0]
-	return analysis.TextEdit{Pos: param.Pos(), End: param.Type.Pos(), NewText: []byte(name + " ")}
+// nameParameter names the first parameter of lit. A row's second one must then have a name too.
+func nameParameter(lit *ast.FuncLit, name string) []analysis.TextEdit {
+	params := lit.Type.Params.List
+	edits := []analysis.TextEdit{{Pos: params[0].Pos(), End: params[0].Type.Pos(), NewText: []byte(name + " ")}}
+	if len(params[0].Names) > 0 {
+		edits[0] = replace(params[0].Names[0], name)
+	} else if len(params) > 1 {
+		edits = append(edits, analysis.TextEdit{Pos: params[1].Pos(), End: params[1].Pos(), NewText: []byte("_ ")})
+	}
+	return edits
 }
 
 // useOwnT makes e, which stops a plain subtest's parent, use the parameter of the callback.

@@ -26,7 +26,8 @@ type pass struct {
 	decls    []inspector.Cursor // the top-level declarations by position, once they are needed
 	untraced map[token.Pos]bool // the result of untracedFields, once it is needed
 
-	ignored map[*ast.File]map[int][]string // the results of ignoreComments so far
+	ignored   map[*ast.File]map[int][]string // the results of ignoreComments so far
+	testFuncs map[*model.Suite]string        // those of parallelTestFunc
 }
 
 // A fix is the edits that settle a finding. It is nil if none is sure to be right.

@@ -10,11 +10,12 @@ import (
 
 var rawParallel = suiteAnalyzer("rawparallel", `report s.T().Parallel() in a suite that uses Acquire or SuiteOptions
 
-Limits, timeouts and Options.Serial see a pause only if s.Parallel makes it.`, checkRawParallel)
+Limits, timeouts, Options.Serial and Options.Ordered see a pause only if
+s.Parallel makes it.`, checkRawParallel)
 
 func checkRawParallel(p *pass, r *model.Run) {
 	const format = "%s cannot see a pause made by %s: call Parallel on the suite"
-	control := controlOf(r)
+	control := p.controlOf(r)
 	for _, e := range r.Events {
 		switch {
 		case control == "" || e.LibraryMethod(model.OnT) != "Parallel":
@@ -36,9 +37,9 @@ func clashesWithAcquire(e *model.Event) bool {
 }
 
 // controlOf names something in r that needs to see pauses, or returns "".
-func controlOf(r *model.Run) string {
+func (p *pass) controlOf(r *model.Run) string {
 	switch {
-	case r.Options.Method != nil && !isIndifferent(r.Options.Literal):
+	case p.options[r].needPauses():
 		return "SuiteOptions"
 	case slices.ContainsFunc(r.Tests, (*model.T).IsHolder):
 		return "Acquire"
@@ -46,10 +47,9 @@ func controlOf(r *model.Run) string {
 	return ""
 }
 
-// isIndifferent reports whether options, which may be nil, has only those that
-// work with either kind of pause.
-func isIndifferent(options *ast.CompositeLit) bool {
-	return options != nil && !slices.ContainsFunc(optionsIn(options), func(name string) bool { return name != "Inherit" && name != "TearDownFirst" })
+// needPauses reports whether one of the options may need to see pauses.
+func (o options) needPauses() bool {
+	return o.Opaque || len(without(slices.Concat(o.Set, o.Unsure), "Inherit", "TearDownFirst")) > 0
 }
 
 func (p *pass) parallelOnSuite(call ast.Node) fix {

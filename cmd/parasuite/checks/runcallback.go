@@ -10,12 +10,14 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var runCallback = packageAnalyzer("runcallback", `report callbacks that Basic.Run refuses
+var runCallback = packageAnalyzer("runcallback", `report callbacks that Basic.Run or a table refuses
 
 The Run method of suite.Basic takes any value, so the compiler accepts testify's
-func(). The test then fails, since a subtest must be given its own instance.`, checkRunCallback)
+func(). The test then fails, since a subtest must be given its own instance.
+A table fails if the callback of suite.Rows takes another suite.`, checkRunCallback)
 
 func checkRunCallback(p *pass) {
+	p.checkRowCallbacks()
 	movable := p.movableClosures()
 	for c := range p.root.Preorder((*ast.CallExpr)(nil)) {
 		call := c.Node().(*ast.CallExpr)
@@ -29,6 +31,21 @@ func checkRunCallback(p *pass) {
 				fix = p.takeInstance(self, callback)
 			}
 			p.reportCallback(callback, model.Named(p.TypesInfo.TypeOf(self)), fix)
+		}
+	}
+}
+
+func (p *pass) checkRowCallbacks() {
+	for _, r := range p.runs {
+		for _, t := range r.Tests {
+			if !t.IsRow() || len(r.Suite.Entries) == 0 { // Otherwise a suite elsewhere may embed both types.
+				continue
+			}
+			callback := t.Start.Args[len(t.Start.Args)-1]
+			param := p.TypesInfo.TypeOf(callback).Underlying().(*types.Signature).Params().At(0).Type()
+			if p.prog.SuiteOf(param) != nil && !embeds(r.Suite.Obj.Type(), param) {
+				p.report(callback, nil, "the table fails, since its rows run on a *%[1]s and not a %[2]s: take a *%[1]s", r.Suite.Name(), p.typeText(param))
+			}
 		}
 	}
 }

@@ -12,32 +12,51 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-var sharedWrite = suiteAnalyzer("sharedwrite", `report unlocked writes to what parallel tests share
+var sharedWrite = packageAnalyzer("sharedwrite", `report writes to what parallel tests share
 
 They share G, package variables, the fields of their parent and, with
-Options.Inherit, the maps and pointers that they inherit.`, checkSharedWrite)
+Options.Inherit, the maps and pointers that they inherit. A lock does not help
+where a test swaps a variable that others read, or programs a mock that others call.`, checkSharedWrite)
 
-func checkSharedWrite(p *pass, r *model.Run) {
-	set := setFields(r)
-	for _, e := range unguarded(r) {
+func checkSharedWrite(p *pass) {
+	for _, r := range p.runs {
+		set := setFields(r)
+		p.checkRaces(r, set)
+		p.checkMocks(r, set)
+	}
+	p.checkSwaps()
+}
+
+func (p *pass) checkRaces(r *model.Run, set fieldSet) {
+	for _, e := range p.unguarded[r] {
 		if !facts.Assigns(e) || isSelective(e) {
 			continue
 		}
 		if t := e.ParallelBelow(ownerOf(r, e, set)); t != nil {
 			if place := p.writtenPlace(e); place != nil && !p.isRebound(place) {
-				p.blame(e, place, nil, "%s is shared, so this write races with other parallel tests: hold a lock, or %s",
-					types.ExprString(place), howToSerialize(t, e))
+				p.reportRace(r, e, t, place)
 			}
 		}
 	}
 }
 
-// ownerOf returns the test whose descendants share what e writes.
+// reportRace reports that e writes to place, and that t makes it parallel.
+func (p *pass) reportRace(r *model.Run, e *model.Event, t *model.T, place ast.Expr) {
+	if _, isElement := place.(*ast.IndexExpr); !isElement && p.replacesValue(e) {
+		p.blame(e, place, nil, "%s belongs to the whole process, so other parallel tests see this value, even under a lock: %s",
+			types.ExprString(place), p.howToRunAlone(r, e))
+	} else {
+		p.blame(e, place, nil, "%s is shared, so this write races with other parallel tests: hold a lock, or %s",
+			types.ExprString(place), howToSerialize(t, e))
+	}
+}
+
+// ownerOf returns the test whose descendants share what e writes, or calls a method of.
 func ownerOf(r *model.Run, e *model.Event, set fieldSet) *model.T {
 	if e.On != model.OnField {
 		return r.Tests[0]
 	}
-	if e.Op == model.Mutate && r.Options.Known && r.Options.Inherit {
+	if e.Op != model.Write && e.Op != model.Update && r.Options.Known && r.Options.Inherit {
 		if t := e.Target.Nearest(func(t *model.T) bool { return set.has(t, e.Var) }); t != nil {
 			return t
 		}

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -15,10 +16,11 @@ import (
 var zeroField = suiteAnalyzer("zerofield", `report reads of a field that is only set on another instance
 
 Without Options.Inherit, a test does not start with what SetupSuite set on the
-suite's struct, nor a subtest with what its test set.`, checkZeroField)
+suite's struct, nor a subtest with what its test set. The method that lists a
+table's rows never has what SetupTest sets.`, checkZeroField)
 
 func checkZeroField(p *pass, r *model.Run) {
-	if !r.Options.Known || r.Options.Inherit {
+	if !r.Options.Known {
 		return
 	}
 	reads := p.zeroReads(r)
@@ -29,32 +31,65 @@ func checkZeroField(p *pass, r *model.Run) {
 		}
 	}
 	for _, read := range reads {
-		if !expected.has(read.Target, read.Var) && !p.isSetOutOfSight(read.Var) {
-			p.report(read.Node, nil, "%s is zero here: %s", fieldText(read.Event), read.advice(r.Suite))
+		if !expected.has(read.Target, read.Var) && !p.isSetOutOfSight(r, read.Var) {
+			p.report(read.Node, nil, "%s is zero here: %s", fieldText(read.Event), read.advice(r))
 		}
 	}
 }
 
-// A zeroRead reads a field that an ancestor has set, but its own test never sets.
+// A zeroRead reads a field that is never set on its instance, but is on another.
 type zeroRead struct {
 	*model.Event
 	setter *model.T
+	by     string // the hook or method that sets it there
 }
 
 func (p *pass) zeroReads(r *model.Run) (reads []zeroRead) {
-	set, assigned := setFields(r), fieldSet{}
-	byLevel := set.byLevel()
+	set, setBy := setFields(r), p.setByOtherPackages(r)
+	for f := range setBy {
+		set[f] = true
+	}
+	byLevel, bySetupTest := set.byLevel(), p.setBySetupTest(r, setBy)
 	for _, e := range r.Events {
-		if e.On == model.OnField && (e.Op == model.Write || e.Op == model.Update) && !p.isZero(e.Value) && !mayPrecedeRun(r, e) {
-			assigned[field{e.Target, e.Var}] = true
+		if p.fillsField(r, e) {
+			setBy[field{e.Target, e.Var}] = cmp.Or(e.Scope.Body().Name, "a subtest")
 		}
-		if e.On == model.OnField && e.Op == model.Read && !set.has(e.Target, e.Var) && !mayBeForOthers(e, byLevel) {
-			if t := e.Target.Nearest(func(t *model.T) bool { return assigned.has(t, e.Var) }); t != nil {
-				reads = append(reads, zeroRead{e, t})
-			}
+		if e.On != model.OnField || e.Op != model.Read || set.has(e.Target, e.Var) {
+			continue
+		}
+		if t := bySetupTest[e.Var]; t != nil && e.Target.Parent == nil && isInTable(e) {
+			reads = append(reads, zeroRead{e, t, "SetupTest"})
+		} else if t := e.Target.Nearest(func(t *model.T) bool { return setBy[field{t, e.Var}] != "" }); t != nil && !r.Options.Inherit && !mayBeForOthers(e, byLevel) {
+			reads = append(reads, zeroRead{e, t, setBy[field{t, e.Var}]})
 		}
 	}
 	return reads
+}
+
+// fillsField reports whether e gives a field of an instance a value other than zero.
+func (p *pass) fillsField(r *model.Run, e *model.Event) bool {
+	return e.On == model.OnField && (e.Op == model.Write || e.Op == model.Update) && !p.isZero(e.Value) && !mayPrecedeRun(r, e)
+}
+
+// setBySetupTest returns the fields that SetupTest sets, each with one of its tests.
+func (p *pass) setBySetupTest(r *model.Run, byOtherPackages map[field]string) map[*types.Var]*model.T {
+	tests := map[*types.Var]*model.T{}
+	for _, e := range r.Events {
+		if e.Scope.Body().Name == "SetupTest" && p.fillsField(r, e) {
+			tests[e.Var] = e.Target
+		}
+	}
+	for f, method := range byOtherPackages {
+		if method == "SetupTest" {
+			tests[f.v] = f.test
+		}
+	}
+	return tests
+}
+
+// isInTable reports whether e is in a method that lists rows, or in their callback.
+func isInTable(e *model.Event) bool {
+	return e.Scope.ListsRows() && e.Scope.In(model.Stored) == nil || e.Test.Nearest((*model.T).IsRow) != nil
 }
 
 // mayBeForOthers reports whether e is in a hook or a helper, and reads a field
@@ -64,15 +99,42 @@ func mayBeForOthers(e *model.Event, set map[levelField]bool) bool {
 	return isShared && set[levelField{e.Instance.Level, e.Var}]
 }
 
-func (z zeroRead) advice(s *model.Suite) string {
-	cause, remedy := "the enclosing test sets it on its own instance", "reach it through Parent()"
-	if z.setter.Parent == nil {
-		cause, remedy = "SetupSuite sets it on another instance", "keep it in G"
+// advice offers to share the value only where that is safe: not what SetupTest makes
+// for one test, or a mock, among tests that run at the same time.
+func (z zeroRead) advice(r *model.Run) string {
+	const forEach = "make these subtests the rows of a table (suite.Rows), or set it in SetupSubTest"
+	isParallel := z.Target.Nearest(func(t *model.T) bool { return t == z.setter || t.MayPause() }) != z.setter
+	switch {
+	case z.Target.Parent == nil:
+		return "this is the suite's instance, and SetupTest sets it on each row's own; use the first parameter of the rows' callback"
+	case z.setter.Parent == nil && isParallel && isMock(z.Var.Type()):
+		return z.by + " sets it on another instance; make the mock in SetupTest, for each test"
+	case z.setter.Parent == nil:
+		return z.by + " sets it on another instance; " + howToShare(r.Suite, "keep it in G")
+	case z.by == "SetupTest" && (isParallel || isMock(z.Var.Type())):
+		return "SetupTest sets it on the enclosing test's instance; " + forEach
+	case z.by == "SetupTest":
+		return "SetupTest sets it on the enclosing test's instance; " + forEach + "; to share it, " + howToShare(r.Suite, "reach it through Parent()")
+	case isParallel && isMock(z.Var.Type()):
+		return "the enclosing test sets it on its own instance; " + forEach
 	}
+	return "the enclosing test sets it on its own instance; " + howToShare(r.Suite, "reach it through Parent()")
+}
+
+// howToShare offers a remedy only to a suite that has G and Parent.
+func howToShare(s *model.Suite, remedy string) string {
 	if s.Basic {
-		return cause + "; set Options.Inherit"
+		return "set Options.Inherit"
 	}
-	return cause + "; " + remedy + ", or set Options.Inherit"
+	return remedy + ", or set Options.Inherit"
+}
+
+// isMock reports whether t has the methods of a mock of testify's or gomock's.
+func isMock(t types.Type) bool {
+	return slices.ContainsFunc([]string{"AssertExpectations", "EXPECT"}, func(name string) bool {
+		method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+		return method != nil
+	})
 }
 
 // mayPrecedeRun reports whether e is in a helper that may also have filled the
@@ -108,8 +170,10 @@ func (p *pass) assertsZero(call *ast.CallExpr) bool {
 }
 
 // isZero reports whether e, which may be nil, spells out a zero value.
-func (p *pass) isZero(e ast.Expr) bool {
-	tv := p.TypesInfo.Types[e]
+func (p *pass) isZero(e ast.Expr) bool { return isZero(p.TypesInfo, e) }
+
+func isZero(info *types.Info, e ast.Expr) bool {
+	tv := info.Types[e]
 	if lit, ok := e.(*ast.CompositeLit); ok {
 		return len(lit.Elts) == 0 && !model.IsReference(tv.Type)
 	}

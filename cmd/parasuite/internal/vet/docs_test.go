@@ -20,45 +20,63 @@ package order
 import (
 	"context"
 	"database/sql"
+	"log"
+	"net/http"
 	"net/http/httptest"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/parasuite/parasuite/suite"
 )
 
-var _, _, _, _ = context.Background, httptest.NewServer, synctest.Test, time.Minute
+var _, _, _, _, _ = context.Background, log.Fatal, http.Head, httptest.NewServer, time.Minute
 
 `
 
-const codeBlock = "```go\n((?s).*?)```"
+var (
+	commonCode = regexp.MustCompile("```go\n((?s).*?)```")
+	examples   = regexp.MustCompile("### (\\w+)\n(?s:.*?)```diff\n((?s).*?)```\\s+> (.*)")
+)
 
-var examples = regexp.MustCompile(`### (\w+)\n(?s:.*?)Bad:\s+` + codeBlock + `\s+> (.*)\s+Good:\s+` + codeBlock)
+// side returns the code of a diff without the lines that start with the other side's sign.
+func side(diff string, other byte) string {
+	var code strings.Builder
+	for line := range strings.Lines(diff) {
+		if line[0] != other {
+			code.WriteString(line[1:])
+		}
+	}
+	return code.String()
+}
 
 // findings is the output of -json, by package and check.
 type findings map[string]map[string][]struct{ Message string }
 
-// TestDocs compiles the page's examples. Each bad one must get the message that
-// the page quotes and no other, and each good one none.
-func TestDocs(t *testing.T) {
-	t.Parallel()
-	content, err := os.ReadFile(testkit.Path("docs/vet.md"))
+func readFromCheckout(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(testkit.Path(name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := strings.ReplaceAll(string(content), "\r\n", "\n")
-	common := prelude + regexp.MustCompile(codeBlock).FindStringSubmatch(page)[1]
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+// TestDocs compiles the page's examples. The old side of each must get the message
+// that the page quotes and no other, and the new side none.
+func TestDocs(t *testing.T) {
+	t.Parallel()
+	page := readFromCheckout(t, "docs/vet.md")
+	common := prelude + commonCode.FindStringSubmatch(page)[1]
 	m, want := newModule(t, nil), findings{}
 	for _, match := range examples.FindAllStringSubmatch(page, -1) {
-		check, bad, message, good := match[1], match[2], match[3], match[4]
+		check, bad, good, message := match[1], side(match[2], '+'), side(match[2], '-'), match[3]
 		m.write(check+"/bad/order_test.go", common+bad)
 		m.write(check+"/good/order_test.go", common+good)
 		want["example.com/m/"+check+"/bad"] = map[string][]struct{ Message string }{check: {{message}}}
 	}
-	if n, blocks := len(checks.All()), strings.Count(page, "```go"); len(want) != n || blocks != 1+2*n {
-		t.Errorf("the page has %d blocks of Go code and examples for %d of %d checks", blocks, len(want), n)
+	if n, blocks := len(checks.All()), strings.Count(page, "```diff"); len(want) != n || blocks != n {
+		t.Errorf("the page has %d diffs, and examples for %d of %d checks", blocks, len(want), n)
 	}
 
 	r, got := m.vet("-json", "./..."), findings{}
@@ -66,5 +84,13 @@ func TestDocs(t *testing.T) {
 	m.must(json.Unmarshal([]byte(r.stdout), &got))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got\n%v\nwant\n%v", got, want)
+	}
+}
+
+// TestLintersPage ties the page's exclusion to the script that gives it to the real linter.
+func TestLintersPage(t *testing.T) {
+	exclusion := regexp.MustCompile("```yaml\n((?s).*?)```").FindStringSubmatch(readFromCheckout(t, "docs/linters.md"))[1]
+	if !strings.Contains(readFromCheckout(t, "cmd/parasuite/testdata/testifylint_table.txtar"), exclusion) {
+		t.Errorf("the script lacks the page's exclusion:\n%s", exclusion)
 	}
 }

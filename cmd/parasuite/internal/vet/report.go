@@ -3,7 +3,6 @@ package vet
 import (
 	"cmp"
 	"fmt"
-	"go/types"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/checks"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
@@ -25,7 +23,7 @@ type report struct {
 }
 
 func analyze(w *load.Workspace) (*report, error) {
-	graph, err := checker.Analyze(checks.All(), matched(w), nil)
+	graph, err := checker.Analyze(checks.All(), w.Graph(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -40,20 +38,6 @@ func analyze(w *load.Workspace) (*report, error) {
 		return cmp.Or(cmp.Compare(w.File(a.Pos).Name, w.File(b.Pos).Name), cmp.Compare(a.Pos, b.Pos))
 	})
 	return r, nil
-}
-
-// matched returns the packages of w that the user named and that can have suites.
-func matched(w *load.Workspace) (pkgs []*packages.Package) {
-	for _, p := range w.Program.Packages {
-		if len(p.Files) > 0 && w.File(p.Files[0].FileStart).Matched {
-			pkgs = append(pkgs, &packages.Package{
-				ID: p.Types.Path(), PkgPath: p.Types.Path(), Name: p.Types.Name(),
-				Fset: w.Fset, Syntax: p.Files, Types: p.Types, TypesInfo: p.Info,
-				TypesSizes: new(types.StdSizes), // Package checker wants one, but no check asks for a size.
-			})
-		}
-	}
-	return pkgs
 }
 
 func (r *report) print(w io.Writer) {

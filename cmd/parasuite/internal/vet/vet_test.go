@@ -106,6 +106,40 @@ func TestVendorAndWorkspace(t *testing.T) {
 	m.vet("work").want(1, "a"+finding+"other/b"+finding)
 }
 
+// A base's options reach the suite from another module, through a package that has tests of its own.
+func TestBaseInAnotherModule(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, map[string]string{
+		"kit/go.mod": "module example.com/kit\n\ngo 1.24\n",
+		"kit/kit.go": `package kit
+
+import "github.com/parasuite/parasuite/suite"
+
+type Base struct{ suite.Basic }
+
+func (*Base) SuiteOptions() suite.Options { return suite.Options{Parallel: true} }
+`,
+		"team/team.go":      "package team\n\nimport \"example.com/kit\"\n\ntype Base struct{ kit.Base }\n",
+		"team/team_test.go": "package team\n",
+		"a_test.go": `package shop
+
+import (
+	"testing"
+
+	"example.com/m/team"
+	"github.com/parasuite/parasuite/suite"
+)
+
+type S struct{ team.Base }
+
+func TestS(t *testing.T) { suite.Run(t, new(S)) }
+func (s *S) TestEnv()    { s.Setenv("A", "b") }
+`,
+	})
+	m.run("go", "mod", "edit", "-require=example.com/kit@v0.0.0", "-replace=example.com/kit=./kit").want(0, "")
+	m.vet("./...").want(1, "a_test.go:13:28: s.Setenv fails in a parallel test: list TestEnv in Options.Serial, or set Options.Isolate\n")
+}
+
 func TestBadInput(t *testing.T) {
 	t.Parallel()
 	stale := fmt.Sprintf("module m\n\nrequire %s v0.0.0\n\nreplace %[1]s => %q\n", testkit.LibraryModule, testkit.Path("."))

@@ -17,9 +17,9 @@ func (*Reported) setHome() error { return os.Setenv("HOME", "/") }
 
 func (s *Reported) TestAfterParallel() {
 	s.Parallel()
-	s.Setenv("A", "1") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestAfterParallel$`
+	s.Setenv("A", "1") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestAfterParallel, or set Options.Isolate$`
 	s.T().Chdir("/")   // want `^s.T\(\).Chdir fails in a parallel test`
-	os.Unsetenv("A")   // want `^os.Unsetenv changes the whole process under other parallel tests: remove the call of Parallel from TestAfterParallel$`
+	os.Unsetenv("A")   // want `^os.Unsetenv changes the whole process under other parallel tests: remove the call of Parallel from TestAfterParallel, or set Options.Isolate$`
 
 	if err := os.Chdir("/"); err != nil { // want `os.Chdir changes`
 		s.NoError(err)
@@ -52,7 +52,7 @@ func TestParallelEntry(t *testing.T) {
 }
 
 func (s *ParallelEntry) TestEnv() {
-	s.Setenv("A", "1") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestParallelEntry$`
+	s.Setenv("A", "1") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestParallelEntry, or set Options.Isolate$`
 }
 
 type ByOption struct {

@@ -50,13 +50,13 @@ func (s *Reported) TestPartsAndStatements() {
 func (s *Reported) TestPackageVariables() {
 	s.Parallel()
 	calls++                                   // want `calls is shared`
-	http.DefaultClient.Timeout = 0            // want `http.DefaultClient.Timeout is shared`
-	defer func() { calls = 0 }()              // want `calls is shared`
-	s.Cleanup(func() { calls = 0 })           // want `calls is shared`
-	s.Go(func(context.Context) { calls = 0 }) // want `calls is shared`
+	http.DefaultClient.Timeout = 0            // want `http.DefaultClient.Timeout belongs to the whole process`
+	defer func() { calls = 0 }()              // want `calls belongs to the whole process`
+	s.Cleanup(func() { calls = 0 })           // want `calls belongs to the whole process`
+	s.Go(func(context.Context) { calls = 0 }) // want `calls belongs to the whole process`
 
 	s.Run("sequential, below a parallel test", func(*Reported) {
-		calls = 1 // want `calls is shared`
+		calls = 1 // want `calls belongs to the whole process`
 	})
 }
 
@@ -103,7 +103,7 @@ func (s *ByOption) SetupSuite() {
 
 func (s *ByOption) SetupTest() {
 	s.own = map[string]bool{}
-	calls = 0 // want `^calls is shared, so this write races with other parallel tests: hold a lock, or keep the tests sequential$`
+	calls = 0 // want `^calls belongs to .*: keep the tests sequential, or set Options.Isolate$`
 }
 
 func (s *ByOption) TestInherited() {
@@ -115,7 +115,7 @@ func (s *ByOption) TestSerial() { s.G().count++ }
 
 func (s *Reported) TestRestoredAfterThePause() {
 	calls = 1
-	defer func() { calls = 0 }()    // want `calls is shared`
-	s.Cleanup(func() { calls = 0 }) // want `calls is shared`
+	defer func() { calls = 0 }()    // want `calls belongs to the whole process`
+	s.Cleanup(func() { calls = 0 }) // want `calls belongs to the whole process`
 	s.Parallel()
 }

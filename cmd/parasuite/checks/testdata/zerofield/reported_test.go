@@ -48,7 +48,7 @@ func (s *Reported) TestSuiteLevel() {
 
 func (s *Reported) TestTestLevel() {
 	suite.Subtest(s, "a", func(s *Reported) {
-		s.Log(s.count) // want `^s.count is zero here: the enclosing test sets it on its own instance; reach it through Parent\(\), or set Options.Inherit$`
+		s.Log(s.count) // want `^s.count is zero here: SetupTest sets it on the enclosing test's instance; make these subtests the rows of a table \(suite.Rows\), or set it in SetupSubTest; to share it, reach it through Parent\(\), or set Options.Inherit$`
 	})
 	s.T().Run("plain", func(t *testing.T) {
 		t.Log(s.count)

@@ -1,0 +1,33 @@
+package exit
+
+import (
+	"log"
+	"os"
+	"testing"
+
+	"github.com/parasuite/parasuite/suite"
+)
+
+type Silent struct{ suite.Basic }
+
+func TestSilent(t *testing.T) { suite.Run(t, new(Silent)) }
+
+func (s *Silent) TestAsChildProcess() {
+	if os.Getenv("CHILD") != "" {
+		log.Fatal("as planned")
+	}
+}
+
+func (s *Silent) TestHelperProcess() {
+	role := os.Getenv("ROLE")
+	if role == "" {
+		return
+	}
+	defer os.Exit(0)
+}
+
+var onFatal func()
+
+func (s *Silent) TestNeverCalled() { onFatal = func() { os.Exit(1) } }
+
+func TestMain(m *testing.M) { os.Exit(m.Run()) }
