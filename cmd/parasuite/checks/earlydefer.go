@@ -18,7 +18,7 @@ and so after that function's deferred calls. The same goes for a table's rows.`,
 func checkEarlyDefer(p *pass, r *model.Run) {
 	for _, t := range r.Tests {
 		if t.IsRow() {
-			p.checkCallerDefers(t, "the rows", false) // A cleanup there would be the whole suite's.
+			p.checkCallerDefers(t, "the rows", true)
 		} else if t.Start != nil && t.MayPause() {
 			p.checkCallerDefers(t, "the parallel subtests", !p.hookPrecedesCleanups(r, t.Parent))
 		}

@@ -27,7 +27,7 @@ func checkOuterInstance(p *pass, r *model.Run) {
 		for _, e := range found[t] {
 			const format = "%s %s the enclosing test, not this subtest: use the subtest's own %s"
 			if t.IsRow() {
-				p.blame(e, e.Node, p.useOwnInstance(e, found[t]), "%s %s the whole suite, not this row: use the row's own instance", calleeText(e.Node), effectOf(e))
+				p.blame(e, e.Node, p.useOwnInstance(e, found[t]), "%s %s the whole table, not this row: use the row's own instance", calleeText(e.Node), effectOf(e))
 			} else if t.IsPlain() {
 				p.blame(e, e.Node, p.useOwnT(e), format, calleeText(e.Node), effectOf(e), "*testing.T")
 			} else {

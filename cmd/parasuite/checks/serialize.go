@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 func howToSerialize(t *model.T, e *model.Event) string {
 	switch body := e.Scope.Body(); {
 	case t.Parent == nil:
-		return "remove the call of Parallel from SetupSuite"
+		return "remove the call of Parallel from " + cmp.Or(t.Pause.Scope.Body().Name, "SetupSuite")
 	case !t.IsMethod():
 		return "keep the subtest sequential"
 	case body.Kind == model.Hook && body.Instance == t.Instance:

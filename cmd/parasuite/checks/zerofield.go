@@ -52,7 +52,8 @@ func (p *pass) zeroReads(r *model.Run) (reads []zeroRead) {
 	byLevel, bySetupTest := set.byLevel(), p.setBySetupTest(r, setBy)
 	for _, e := range r.Events {
 		if p.fillsField(r, e) {
-			setBy[field{e.Target, e.Var}] = cmp.Or(e.Scope.Body().Name, "a subtest")
+			f := field{e.Target, e.Var}
+			setBy[f] = cmp.Or(setBy[f], e.Scope.Body().Name, "a subtest")
 		}
 		if e.On != model.OnField || e.Op != model.Read || set.has(e.Target, e.Var) {
 			continue
@@ -106,7 +107,9 @@ func (z zeroRead) advice(r *model.Run) string {
 	isParallel := z.Target.Nearest(func(t *model.T) bool { return t == z.setter || t.MayPause() }) != z.setter
 	switch {
 	case z.Target.Parent == nil:
-		return "this is the suite's instance, and SetupTest sets it on each row's own; use the first parameter of the rows' callback"
+		return "this instance only lists the rows, and SetupTest sets it on each row's own; use the first parameter of the rows' callback"
+	case z.setter.Parent == nil && model.IsTestName(z.by):
+		return z.by + " sets it on an instance that only lists rows; put the value in each row, or set it in SetupTest"
 	case z.setter.Parent == nil && isParallel && isMock(z.Var.Type()):
 		return z.by + " sets it on another instance; make the mock in SetupTest, for each test"
 	case z.setter.Parent == nil:

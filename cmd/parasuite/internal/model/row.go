@@ -5,9 +5,10 @@ import (
 	"go/types"
 )
 
-// A method that returns a table only lists rows, on the suite's own instance, and
-// no test hook runs for it. A trace shows one row where suite.Rows is called: an
-// instance at [TestLevel], with the callback in a [Subtest] scope between its hooks.
+// A method that returns a table only lists rows, and no test hook runs for it. It
+// has a copy of the suite's instance, for which a trace lets that instance itself stand.
+// The trace shows one row where suite.Rows is called: an instance at [TestLevel], with
+// the callback in a [Subtest] scope between its hooks.
 
 // ReturnsTable reports whether the one result of fn is the library's Table.
 func ReturnsTable(fn *types.Func) bool {

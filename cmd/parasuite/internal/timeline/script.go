@@ -31,7 +31,7 @@ func newScript(t *Test, spans []Span) *script {
 		start, end := time.Unix(0, span.Start), time.Unix(0, span.End)
 		if span.Phase == "hold" {
 			s.marks = append(s.marks, Step{Op: Acquire, Start: start, Name: span.Name, Size: span.Size}, Step{Op: Release, Start: end, Name: span.Name})
-		} else if _, ok := phases[span.Phase]; ok {
+		} else if _, ok := phases[span.Phase]; ok && (span.Phase != "parallel" || !t.Parallel()) {
 			s.spans, s.cuts = append(s.spans, span), append(s.cuts, start, end)
 		}
 	}
@@ -51,6 +51,8 @@ func newScript(t *Test, spans []Span) *script {
 var phases = map[string]Step{
 	"setup": {Phase: Setup}, "body": {Phase: Body}, "teardown": {Phase: Teardown},
 	"fixture": {Phase: Waiting}, "limit": {Op: Queue, Phase: Waiting},
+	// This counts only for a subtest in an isolated test, whose pause go test does not see.
+	"parallel": {Op: Queue, Phase: Waiting},
 }
 
 func (s *script) write() {
@@ -187,6 +189,9 @@ func (s *script) doing() Step {
 	now := s.now.UnixNano()
 	for ; len(s.spans) > 0 && s.spans[0].Start <= now; s.spans = s.spans[1:] {
 		s.begun = append(s.begun, s.spans[0])
+		if s.phase == Setup && s.spans[0].Phase == "body" && s.spans[0].Test == s.Name {
+			s.phase = Body
+		}
 	}
 	for ; len(s.begun) > 0; s.begun = s.begun[:len(s.begun)-1] {
 		if span := s.begun[len(s.begun)-1]; now < span.End {

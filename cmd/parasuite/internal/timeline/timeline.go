@@ -57,7 +57,7 @@ const (
 	Run        // a subtest, until it ends or pauses
 	Pause      // in Parallel, until the parent's body is over and a slot is free
 	Join       // the subtests that paused
-	Queue      // for a limit; an Acquire follows
+	Queue      // for a limit, and an Acquire follows; or for a slot of another process
 	Acquire    // a unit of a limit
 	Release    // that unit
 )

@@ -42,6 +42,8 @@ func describe(t *Test) string {
 
 func TestSteps(t *testing.T) {
 	const parent = "0 run Test; 1 run Test/a; 1 pause Test/a; 5 cont Test/a; 7 pass Test/a;"
+	isolated := span("body", "", 1, 2)
+	isolated.Process = "Test"
 	for _, tc := range []struct {
 		name, events string
 		spans        []Span
@@ -58,6 +60,8 @@ func TestSteps(t *testing.T) {
 			span("limit", "db", 2, 4), span("setup", "SetupTest", 1, 5), span("fixture", "f", 6, 7), span("body", "", 5, 8),
 			span("teardown", "TearDownTest", 8, 9), span("hold", "db", 4, 9),
 		}, "pause1 setup1 queue2 acquire setup1 body1 waiting1 body1 teardown1 release"},
+		{"a pause in another process", "0 run Test; 3 pass Test", []Span{span("body", "", 0, 3), span("parallel", "", 1, 2)}, "body1 queue1 body1"},
+		{"isolated", "0 run Test; 4 pass Test", []Span{isolated}, "setup1 body1 body2"},
 		{"late events", "0 run Test; 2 pause Test; 2 cont Test; 3 pass Test", []Span{span("hold", "db", 1, 4)}, "body1 body1 pause acquire body1 release"},
 	} {
 		if got := describe(New(parse(tc.events), tc.spans).Children[0]); got != tc.want {

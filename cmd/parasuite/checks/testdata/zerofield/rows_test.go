@@ -18,11 +18,11 @@ func (s *Rows) SetupTest()  { s.ofTest = 1 }
 
 func (s *Rows) TestRows() suite.Table {
 	s.listed = s.ofSuite
-	s.Log(s.ofTest) // want `this is the suite's instance`
+	s.Log(s.ofTest) // want `this instance only lists`
 	return suite.Rows(map[string]int{"a": 1}, func(row *Rows, _ int) {
 		row.Log(row.ofTest, s.ofSuite)
 		row.Log(row.ofSuite) // want `^row.ofSuite is zero here: SetupSuite sets it on another instance`
-		row.Log(row.listed)  // want `^row.listed is zero here: TestRows sets it on another instance`
-		row.Log(s.ofTest)    // want `^s.ofTest is zero here: this is the suite's instance, and SetupTest sets it on each row's own; use the first parameter of the rows' callback$`
+		row.Log(row.listed)  // want `^row.listed is zero here: TestRows sets it on an instance that only lists rows; put the value in each row, or set it in SetupTest$`
+		row.Log(s.ofTest)    // want `^s.ofTest is zero here: this instance only lists the rows, and SetupTest sets it on each row's own; use the first parameter of the rows' callback$`
 	})
 }
