@@ -19,13 +19,16 @@ func (w *Workspace) IsInOtherModule(name string) bool {
 }
 
 // Links returns a function that lists all the names, in the main modules, that
-// symbolic links give to the same Go file as name.
+// symbolic or hard links give to the same Go file as name.
 func (w *Workspace) Links() func(name string) []string {
-	byTarget := sync.OnceValue(func() map[string][]string {
-		names := map[string][]string{}
+	bySize := sync.OnceValue(func() map[int64]map[string]os.FileInfo {
+		files := map[int64]map[string]os.FileInfo{}
 		add := func(name string) error {
-			if target := resolve(name); !slices.Contains(names[target], name) {
-				names[target] = append(names[target], name)
+			if info, err := os.Stat(name); err == nil {
+				if files[info.Size()] == nil {
+					files[info.Size()] = map[string]os.FileInfo{}
+				}
+				files[info.Size()][name] = info
 			}
 			return nil
 		}
@@ -33,14 +36,19 @@ func (w *Workspace) Links() func(name string) []string {
 		for _, file := range w.files {
 			_ = add(file.Name) // It may lie in a linked directory.
 		}
-		return names
+		return files
 	})
-	return func(name string) []string { return slices.Sorted(slices.Values(byTarget()[resolve(name)])) }
-}
-
-func resolve(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
+	return func(name string) (names []string) {
+		info, err := os.Stat(name)
+		if err != nil {
+			return nil // Writing it will fail, and say why.
+		}
+		for other, otherInfo := range bySize()[info.Size()] {
+			if os.SameFile(info, otherInfo) {
+				names = append(names, other)
+			}
+		}
+		slices.Sort(names)
+		return names
 	}
-	return name
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // A journal is a hidden file that lists, as JSON, what one call of [Replace] is
-// to change. It is complete before the first draft is written, and locked for as
+// to change. It is complete before the first file is written, and locked for as
 // long as its process works on it.
 type journal struct {
 	dir     string
@@ -30,6 +30,17 @@ type change struct {
 	Old, New string
 }
 
+// isTorn reports whether content is what a write of New over Old, or of Old over
+// New, leaves if it is cut short.
+func (c change) isTorn(content string) bool {
+	for i := range len(content) {
+		if (i >= len(c.Old) || content[i] != c.Old[i]) && (i >= len(c.New) || content[i] != c.New[i]) {
+			return false
+		}
+	}
+	return len(content) >= min(len(c.Old), len(c.New)) && content != c.Old && content != c.New
+}
+
 func newJournal(dir string, files map[string][]byte) (*journal, error) {
 	j := &journal{dir: dir}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -38,9 +49,13 @@ func newJournal(dir string, files map[string][]byte) (*journal, error) {
 		if err := errors.Join(readErr, err); err != nil {
 			return nil, err
 		}
-		if !bytes.Equal(old, files[name]) {
-			j.changes = append(j.changes, change{rel, string(old), string(files[name])})
+		if bytes.Equal(old, files[name]) {
+			continue
 		}
+		if err := checkWritable(name); err != nil {
+			return nil, err
+		}
+		j.changes = append(j.changes, change{rel, string(old), string(files[name])})
 	}
 	return j, j.save()
 }
@@ -77,7 +92,7 @@ type Outcome struct {
 }
 
 // Finish deals with each call of [Replace] on dir that was cut short. If a file
-// has its new content, the others get theirs. If none has, because the call got
+// has its new content, or a part of it, all get theirs. If none has, because the call got
 // no further or the user has restored them, all stay as they are.
 func Finish(dir string) (out Outcome, err error) {
 	for _, name := range journals(dir) {
@@ -102,30 +117,39 @@ func (j *journal) finish(out *Outcome) error {
 		return nil // The process died while it wrote the journal, so it changed nothing.
 	}
 	var rest []change
-	var replaced, edited []string
+	var edited []string
+	begun := false
 	for _, c := range j.changes {
 		name := filepath.Join(j.dir, c.Name)
-		discardDrafts(resolve(name))
-		switch now, _ := os.ReadFile(name); string(now) { // A deleted file counts as edited.
-		case c.New:
-		case c.Old:
-			rest, replaced = append(rest, c), append(replaced, name)
+		removeDraft(name)
+		content, _ := os.ReadFile(name) // A deleted file counts as edited.
+		switch now := string(content); {
+		case now == c.New:
+			begun = true
+		case now == c.Old || c.isTorn(now):
+			rest, begun = append(rest, c), begun || now != c.Old
 		default:
 			edited = append(edited, name)
 		}
 	}
-	if len(replaced)+len(edited) == len(j.changes) {
+	if !begun {
 		return nil
 	}
-	out.Replaced, out.Edited = append(out.Replaced, replaced...), append(out.Edited, edited...)
-	_, err := replaceAll(j.dir, rest)
-	return err
+	out.Edited = append(out.Edited, edited...)
+	for _, c := range rest {
+		name := filepath.Join(j.dir, c.Name)
+		if err := overwrite(name, c.New); err != nil {
+			return err
+		}
+		out.Replaced = append(out.Replaced, name)
+	}
+	return nil
 }
 
-// resolve returns the file that name leads to, or name if there is none.
-func resolve(name string) string {
+// removeDraft removes the hidden copy of a file that may go with a journal from a
+// release which replaced files by renaming.
+func removeDraft(name string) {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
+		_ = os.Remove(filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".parasuite")) // There is usually none.
 	}
-	return name
 }

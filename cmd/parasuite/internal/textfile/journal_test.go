@@ -8,23 +8,21 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-
-	"github.com/natefinch/atomic"
 )
 
 // TestMain, given a file's name in KILL_AT, replaces the files in the working
-// directory and is killed just before it renames that one's draft.
+// directory and is killed just before it writes that one.
 func TestMain(m *testing.M) {
 	last := os.Getenv("KILL_AT")
 	if last == "" {
 		os.Exit(m.Run())
 	}
-	replaceFile = func(draft, target string) error {
-		if filepath.Base(target) == last {
+	overwrite = func(name, content string) error {
+		if filepath.Base(name) == last {
 			self, _ := os.FindProcess(os.Getpid())
 			panic(self.Kill())
 		}
-		return atomic.ReplaceFile(draft, target)
+		return writeInPlace(name, content)
 	}
 	dir, _ := os.Getwd()
 	panic(Replace(dir, allNew(dir)))
@@ -38,9 +36,17 @@ func TestFinishAfterKill(t *testing.T) {
 		edits, want      contents
 		replaced, edited []string
 	}{
-		"before the renames": {killAt: "a", want: contents{"a": "old", "b": "old", "c": "old"}},
-		"among the renames":  {killAt: "b", want: contents{"a": "new", "b": "new", "c": "new"}, replaced: []string{"b", "c"}},
-		"restored":           {killAt: "b", edits: contents{"a": "old"}, want: contents{"a": "old", "b": "old", "c": "old"}},
+		"before the writes": {killAt: "a", want: contents{"a": "old", "b": "old", "c": "old"}},
+		"among the writes":  {killAt: "b", want: contents{"a": "new", "b": "new", "c": "new"}, replaced: []string{"b", "c"}},
+		"restored":          {killAt: "b", edits: contents{"a": "old"}, want: contents{"a": "old", "b": "old", "c": "old"}},
+		"within the first write": {
+			killAt: "a", edits: contents{"a": "ned"},
+			want: contents{"a": "new", "b": "new", "c": "new"}, replaced: []string{"a", "b", "c"},
+		},
+		"emptied": {
+			killAt: "b", edits: contents{"c": ""},
+			want: contents{"a": "new", "b": "new", "c": ""}, replaced: []string{"b"}, edited: []string{"c"},
+		},
 		"partly restored": {
 			killAt: "c", edits: contents{"a": "old"},
 			want: contents{"a": "new", "b": "new", "c": "new"}, replaced: []string{"a", "c"},
@@ -79,21 +85,30 @@ func killed(t *testing.T, at string) string {
 	return dir
 }
 
-func TestFinishAfterFailedRename(t *testing.T) {
+func TestFinishAfterFailedRollBack(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, contents{"a": "old", "b": "old", "c": "old"})
-	replaceFile = func(draft, target string) error {
-		replaceFile = func(string, string) error { return errors.New("busy") }
-		return atomic.ReplaceFile(draft, target)
+	overwrite = func(name, content string) error {
+		overwrite = func(string, string) error { return errors.New("busy") }
+		return writeInPlace(name, content)
 	}
 	err := Replace(dir, allNew(dir))
-	replaceFile = atomic.ReplaceFile
-	if want := "busy; 1 of 3 files were changed, and the next run will change the rest"; err == nil || err.Error() != want {
+	overwrite = writeInPlace
+	if want := "busy; some files were changed, and the next run will change the rest"; err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 	_, err = Finish(dir)
 	must(t, err)
 	wantFiles(t, dir, contents{"a": "new", "b": "new", "c": "new"})
+}
+
+// A file that is still the same one has the same owner too.
+func TestReplaceKeepsHardLinks(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, contents{"a": "old, and longer", "b": "old", "c": "o"})
+	must(t, os.Link(filepath.Join(dir, "a"), filepath.Join(dir, "link")))
+	must(t, Replace(dir, allNew(dir)))
+	wantFiles(t, dir, contents{"a": "new", "b": "new", "c": "new", "link": "new"})
 }
 
 func TestFinishDropsCutJournal(t *testing.T) {
