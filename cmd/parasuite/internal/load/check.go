@@ -27,6 +27,7 @@ var ExportData goimporter.Lookup
 type Problem struct {
 	Position token.Position
 	Message  string
+	IsSyntax bool
 }
 
 func (p Problem) Error() string { return fmt.Sprintf("%s: %s", p.Position, p.Message) }
@@ -196,9 +197,9 @@ func (c *checker) parse(name string, content []byte) *source {
 func (c *checker) report(err error) {
 	p := Problem{Message: err.Error()}
 	if typeErr, ok := errors.AsType[types.Error](err); ok {
-		p = Problem{c.fset.PositionFor(typeErr.Pos, false), typeErr.Msg}
+		p = Problem{Position: c.fset.PositionFor(typeErr.Pos, false), Message: typeErr.Msg}
 	} else if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-		p = Problem{list[0].Pos, list[0].Msg}
+		p = Problem{Position: list[0].Pos, Message: list[0].Msg, IsSyntax: true}
 	}
 	if !slices.Contains(c.problems, p) {
 		c.problems = append(c.problems, p)

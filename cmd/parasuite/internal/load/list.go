@@ -58,7 +58,7 @@ func listLibrary(cfg *packages.Config) (*packages.Package, error) {
 		return nil, goError(err)
 	}
 	if len(pkgs) == 0 || len(listErrors(pkgs)) > 0 {
-		return nil, fmt.Errorf("the module does not require the library yet; run:\n\tgo get %s", model.Parasuite)
+		return nil, missingLibrary()
 	}
 	return pkgs[0], nil
 }
@@ -116,11 +116,6 @@ func checkListed(pkgs []*packages.Package) error {
 	}
 	if !slices.ContainsFunc(pkgs, isLocal) {
 		return errors.New("the arguments must name packages of the main module, not files or other modules")
-	}
-	for _, pkg := range pkgs {
-		if v := goVersion(pkg); isLocal(pkg) && v != "" && version.Compare(v, "go1.18") < 0 {
-			return fmt.Errorf("module %s is too old for generics; run:\n\tgo get go@1.18", pkg.Module.Path)
-		}
 	}
 	return nil
 }

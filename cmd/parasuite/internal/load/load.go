@@ -61,11 +61,14 @@ func Load(patterns []string, tags string, status *progress.Line) (*Workspace, er
 	}
 	w := &Workspace{Fset: token.NewFileSet(), roots: roots, modules: modules, files: map[*token.File]*File{}}
 	w.checker = newChecker(w.Fset, roots)
+	w.Library = w.checker.check(library)
+	if err := w.checkGoLines(); err != nil {
+		return nil, err
+	}
 	for i, root := range roots {
 		status.Printf("checking package %d of %d", i+1, len(roots))
 		w.checker.check(root)
 	}
-	w.Library = w.checker.check(library)
 	if problems := w.checker.problems; len(problems) > 0 {
 		return nil, cmp.Or(checkFinished(modules), CheckToolchain(), notCompiling(problems))
 	}

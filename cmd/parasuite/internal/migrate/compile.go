@@ -51,8 +51,13 @@ func formatted(files map[string]*rewrite.File) (map[string]change, error) {
 	return changes, nil
 }
 
-const wouldNotCompile = "this relies on testify's own Suite or on the type of one of its methods, and would not compile with the library's; " +
-	"use the suite's own type here, or pass s.T()"
+func explain(problem load.Problem) string {
+	if problem.IsSyntax {
+		return "migrate cannot edit this line as it is laid out; run gofmt on the file"
+	}
+	return "this relies on testify's own Suite or on the type of one of its methods, and would not compile with the library's; " +
+		"use the suite's own type here, or pass s.T()"
+}
 
 // leaveCulprits leaves the families that are mentioned nearest to problems,
 // and reports whether there were any. Those in the same declaration go first,
@@ -66,7 +71,7 @@ func leaveCulprits(ws *load.Workspace, families []*plan.Family, files map[string
 			}
 			for _, f := range families {
 				if f.Left == nil && isMentioned(ws, f, func(m model.Mention) bool { return near(m, pos) }) {
-					f.Left = &plan.Reason{Pos: pos, Text: wouldNotCompile}
+					f.Left = &plan.Reason{Pos: pos, Text: explain(problem)}
 					found = true
 				}
 			}

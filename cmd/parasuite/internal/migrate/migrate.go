@@ -137,6 +137,9 @@ func (c *command) prepare() (m migration, err error) {
 	if m.ws, err = load.Load(c.patterns, c.tags, status); err != nil {
 		return m, err
 	}
+	if err = m.ws.CheckLibrary(); err != nil {
+		return m, err
+	}
 	status.Printf("reading %d suites", len(m.ws.Program.Suites))
 	if m.families, err = plan.Decide(m.ws, c.parallel); err != nil {
 		return m, err
