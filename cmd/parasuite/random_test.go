@@ -1,13 +1,18 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"iter"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit/random"
 )
@@ -53,7 +58,7 @@ func (b *bench) trySeeds(first uint64, n int) iter.Seq2[uint64, trial] {
 			for i := range min(n, batchSize) {
 				cases = append(cases, random.New(first+uint64(i)))
 			}
-			for i, trial := range b.try(cases) {
+			for i, trial := range b.tryInAnyOrder(cases) {
 				if !yield(first+uint64(i), trial) {
 					return
 				}
@@ -62,14 +67,46 @@ func (b *bench) trySeeds(first uint64, n int) iter.Seq2[uint64, trial] {
 	}
 }
 
+// tryInAnyOrder is try, but also requires that the cases which moved do the same
+// under -shuffle. Where no subtest pauses, they must do it in testify's order too.
+func (b *bench) tryInAnyOrder(cases []random.Case) []trial {
+	trials := b.try(cases)
+	for id, t := range trials {
+		if t.diff != "" || bytes.Equal(t.before, t.after) {
+			continue
+		}
+		before := b.sightings("before.exe", id, "off")
+		if !bytes.Contains(t.before, []byte("t.Parallel()")) {
+			trials[id].diff = udiff.Unified("testify", "in order", strings.Join(before, ""), strings.Join(b.sightings("after.exe", id, "off"), ""))
+		}
+		sorted := func(lines []string) string { return strings.Join(slices.Sorted(slices.Values(lines)), "") }
+		for _, seed := range []string{"1", "2"} {
+			trials[id].diff += udiff.Unified("testify", "-shuffle="+seed, sorted(before), sorted(b.sightings("after.exe", id, seed)))
+		}
+	}
+	return trials
+}
+
+var sighting = regexp.MustCompile(`(?m)(^saw .*|--- (PASS|FAIL|SKIP): \S+ )`)
+
+// sightings returns what a case sees and the results of its tests, in the order of its output.
+func (b *bench) sightings(binary string, id int, shuffle string) []string {
+	out, _ := b.run(filepath.Join(b.dir, binary), "-test.v", "-test.timeout=1m", "-test.shuffle="+shuffle, fmt.Sprintf("-test.run=^TestCase%d$", id))
+	lines := sighting.FindAllString(out, -1)
+	for i := range lines {
+		lines[i] += "\n"
+	}
+	return lines
+}
+
 // leastToMove keeps migrate from passing by leaving everything. In a small
-// sample, chance alone could bring the share below two thirds.
+// sample, chance alone could bring the share below four fifths.
 func leastToMove(cases int) int {
 	switch {
 	case cases >= 1000:
-		return (2*cases + 2) / 3
+		return (4*cases + 4) / 5
 	case cases >= 40:
-		return cases / 2
+		return 2 * cases / 3
 	}
 	return 0
 }
@@ -79,7 +116,7 @@ func (b *bench) shrink(c random.Case) trial {
 	methods, _ := c.Cuts()
 	c = b.cut(c, methods)
 	methods, statements := c.Cuts()
-	return b.try([]random.Case{b.cut(c, append(methods, statements...))})[0]
+	return b.tryInAnyOrder([]random.Case{b.cut(c, append(methods, statements...))})[0]
 }
 
 // cut makes those of cuts after which c still differs. Each round costs a run of
@@ -90,13 +127,13 @@ func (b *bench) cut(c random.Case, cuts []random.Cut) random.Case {
 		apart = append(apart, c.With(cut))
 	}
 	var good []random.Cut
-	for i, trial := range b.try(apart) {
+	for i, trial := range b.tryInAnyOrder(apart) {
 		if trial.diff != "" {
 			good = append(good, cuts[i])
 			together = append(together, c.With(good...))
 		}
 	}
-	for i, trial := range slices.Backward(b.try(together)) {
+	for i, trial := range slices.Backward(b.tryInAnyOrder(together)) {
 		if trial.diff != "" {
 			return b.cut(together[i], good[min(i+2, len(good)):])
 		}

@@ -20,7 +20,7 @@ func AddImports(fset *token.FileSet, file *ast.File, specs ...string) []analysis
 	if len(specs) > 1 {
 		text = "(\n" + strings.Join(specs, "\n") + "\n)"
 	}
-	return []analysis.TextEdit{Insert(LineEnd(fset, file, file.Name.End()), "\n\nimport "+text+"\n")}
+	return []analysis.TextEdit{Insert(LineEnd(fset, file, file.Name.End()), "\n\nimport "+text)}
 }
 
 // AddImportsAfter is like [AddImports], but puts specs after the given import.

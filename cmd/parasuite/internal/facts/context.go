@@ -13,23 +13,11 @@ func IsContext(t types.Type) bool {
 	return types.IsInterface(t) && model.IsNamed(t, "context", "Context")
 }
 
-// ContextFlow returns all that may depend, by way of the functions of scopes, on
-// a context that one of events asks its T for.
-func (x *Facts) ContextFlow(events []*model.Event, scopes []*model.Scope) *Flow {
-	flow := x.newFlow(mayHoldContext, x.keepsContext)
-	for _, e := range events {
-		if x.CallsT(e, Context) {
-			flow.nodes[e.Node] = true
-		}
-	}
-	return flow.through(scopes...)
-}
-
-// contextFlowIn is like ContextFlow, for one function that no trace need cover.
+// contextFlowIn returns all that may depend on a context which fn asks a T for.
 func (x *Facts) contextFlowIn(pkg *model.Package, fn ast.Node) *Flow {
 	flow := x.newFlow(mayHoldContext, x.keepsContext)
 	for call := range model.All[*ast.CallExpr](fn) {
-		if x.Reaches(model.Callee(pkg.Info, call), Context.goal) {
+		if x.Reaches(model.Callee(pkg.Info, call), Context.Goal) {
 			flow.nodes[call] = true
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // Contexts tracks the expressions that are sure to be a test's context, or one
-// derived from it. For all that may hold one, see [Facts.ContextFlow].
+// derived from it.
 type Contexts struct {
 	x    *Facts
 	made map[ast.Node]*model.Event

@@ -50,7 +50,7 @@ func (d Deferral) NeedsLiveTest() bool {
 	return d.x.codeReaches(d.pkg, d.Stmt, needsLiveTest) || d.x.contextFlowIn(d.pkg, d.fn).Carries(d.pkg.Info, d.Stmt.Call)
 }
 
-var anyContext = &Goal{func(_ *Facts, obj types.Object) bool {
+var anyContext = &Goal{match: func(_ *Facts, obj types.Object) bool {
 	_, isVar := obj.(*types.Var)
 	return isVar && IsContext(obj.Type())
 }}

@@ -39,6 +39,7 @@ const (
 	ConfigurePackage // calls a function such as log.SetOutput
 	NeedSequence     // calls a function that Go refuses in a parallel test
 	MeasureProcess   // counts goroutines or memory
+	Signal           // sends a signal, perhaps to its own process
 	Pause            // calls Parallel on a T
 	RunSuite         // calls either library's Run
 	Listen           // listens on a fixed port
@@ -109,6 +110,8 @@ func (r *reader) classify(call *ast.CallExpr, fn *types.Func) (Kind, *Holder) {
 		return ChangeProcess, r.process()
 	case changesFile(r.info, fn, call):
 		return WriteFile, r.Files()
+	case sendsSignal(fn):
+		return Signal, r.named("package os/signal")
 	case ConfiguresPackage(fn) && !r.isLoaded(fn):
 		return ConfigurePackage, r.packageOf(fn)
 	case ReadsFile(fn):

@@ -87,8 +87,3 @@ func ReadsFile(fn *types.Func) bool {
 	return IsFunc(fn, "io/ioutil", "ReadDir", "ReadFile") || IsFunc(fn, "os", "Lstat", "Open", "OpenFile", "ReadDir", "ReadFile", "Stat") ||
 		model.IsAssertion(fn) && strings.Contains(fn.Name(), "Exists")
 }
-
-// UsesDirectory reports whether what fn does may depend on the working directory.
-func UsesDirectory(fn *types.Func) bool {
-	return ReadsFile(fn) || fn.Signature().Recv() == nil && slices.Contains([]string{"os", "os/exec", "io/ioutil", "path/filepath"}, model.PathOf(fn))
-}

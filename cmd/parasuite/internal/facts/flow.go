@@ -23,7 +23,7 @@ type Flow struct {
 	fits  func(types.Type) bool  // a variable of the type could hold such a value
 	keeps func(*types.Func) bool // the method may keep one in its receiver
 	deep  bool                   // it goes into any function that is given a value
-	// wide says that the values stand for an effect, such as being closed, which
+	// wide says that the values stand for an effect, such as being closed, that
 	// extends to all that belongs with an altered object: whatever one of its fields
 	// is ever given, the other results of the call that made it, what a closure uses.
 	wide bool
@@ -55,16 +55,6 @@ func (f *Flow) Alters(v *types.Var) bool { return f.altered[f.prog.Var(v)] }
 // of the values.
 func (f *Flow) Carries(info *types.Info, code ast.Node) bool {
 	return code != nil && model.Has(code, func(node ast.Node) bool { return f.nodes[node] || f.vars[f.variable(info, node)] })
-}
-
-// FirstUse returns the first of events that uses a variable of the flow, or nil.
-func (f *Flow) FirstUse(events []*model.Event) *model.Event {
-	for _, e := range events {
-		if (e.Op == model.Read || e.Op == model.Borrow) && f.vars[e.Var] {
-			return e
-		}
-	}
-	return nil
 }
 
 // passes is like Carries, but requires that the type of e fits.

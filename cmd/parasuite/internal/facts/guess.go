@@ -116,7 +116,7 @@ var (
 
 // patching matches the full names of functions that set up the whole process,
 // though their names or their results do not say so.
-var patching = regexp.MustCompile(`^(runtime/debug\.Set.*|syscall\.(Kill|Umask)|os/signal\.Ignore|net/http\.Handle(Func)?|.*\.ReplaceGlobals|` +
+var patching = regexp.MustCompile(`^(runtime/debug\.Set.*|syscall\.Umask|os/signal\.Ignore|net/http\.Handle(Func)?|.*\.ReplaceGlobals|` +
 	`.*/(monkey|gomonkey|mockey|gock|failpoint)(/v\d+|\.v\d+)?\.(Apply|Disable|Enable|Mock|New|Off|Patch).*)$`)
 
 var messageTypes = regexp.MustCompile(`^file_.*_(msg|enum)Types$`)
@@ -131,6 +131,18 @@ func makesNew(fn *types.Func) bool { return making.MatchString(fn.Name()) }
 func callsBeforeReturning(fn *types.Func) bool {
 	return model.IsAssertion(fn) || model.LibraryOf(fn) != "" || callingBack.MatchString(fn.Name()) && !isMock(recvOf(fn)) && !model.IsNamed(recvOf(fn), model.PathOf(fn), "Call") ||
 		slices.Contains([]string{"bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings", "testing"}, model.PathOf(fn))
+}
+
+// onlyRegisters guesses whether fn calls none of the functions that its operands
+// hold: it makes something new, or takes functions for later, as a router does.
+func onlyRegisters(fn *types.Func) bool {
+	takesFunc := slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), func(v *types.Var) bool {
+		if list, ok := v.Type().(*types.Slice); ok {
+			return isFunction(list.Elem())
+		}
+		return isFunction(v.Type()) || model.IsNamed(v.Type(), "net/http", "Handler")
+	})
+	return makesNew(fn) || takesFunc && !callsBeforeReturning(fn) && !StartsWork(fn)
 }
 
 // ConfiguresPackage guesses, from its name and its lack of a result, whether a
@@ -244,6 +256,14 @@ func givesOwnName(fn *types.Func) bool {
 	return isOfT(fn) && fn.Name() == "Name" || MakesTemp(fn) || varies(fn) && model.PathOf(fn) != "time" || IsFunc(fn, "time", "UnixNano")
 }
 
+var stateless = regexp.MustCompile(`^(|bufio|bytes|cmp|context|errors|fmt|io|iter|maps|math|math/(big|bits)|net/(netip|url)|path|reflect|regexp|` +
+	`slices|sort|strconv|strings|testing|time|(compress|container|crypto|encoding|hash|sync|unicode)(/.*)?|` +
+	`github\.com/(stretchr/testify|google/go-cmp)/.*|.*/gomock)$`)
+
+// keepsNothing guesses, from its package, whether fn keeps nothing between calls
+// other than in its operands.
+func keepsNothing(fn *types.Func) bool { return stateless.MatchString(model.PathOf(fn)) }
+
 var starting = regexp.MustCompile(`^(Listen|Run|Serve|Start|Watch)($|[^a-z])`)
 
 // StartsWork guesses, from its name, whether method begins work that goes on
@@ -272,11 +292,6 @@ func MayWait(name string) bool { return waiting.MatchString(name) }
 
 // WantsOnlyValues guesses whether fn uses a context only for its values.
 func WantsOnlyValues(fn *types.Func) bool { return takesValues.MatchString(fn.Name()) }
-
-// MaySkip guesses, from its name and its package's, whether fn skips the T that it is given.
-func MaySkip(fn *types.Func) bool {
-	return strings.Contains(strings.ToLower(fn.Pkg().Name()+"."+fn.Name()), "skip")
-}
 
 // standsForT guesses, from the names of its methods, whether an interface is one for a T.
 func standsForT(iface types.Type) bool {

@@ -21,6 +21,11 @@ func ChangesProcess(fn *types.Func) bool {
 	return IsFunc(fn, "os", "Setenv", "Unsetenv", "Clearenv", "Chdir")
 }
 
+// sendsSignal reports whether fn sends a signal that a test could be listening for.
+func sendsSignal(fn *types.Func) bool {
+	return IsFunc(fn, "os", "Signal") || IsFunc(fn, "syscall", "Kill") || IsFunc(fn, "golang.org/x/sys/unix", "Kill")
+}
+
 // measuresProcess reports whether the result of fn depends on what other tests are doing.
 func measuresProcess(fn *types.Func) bool {
 	return IsFunc(fn, "runtime", "NumGoroutine", "ReadMemStats") || IsFunc(fn, "go.uber.org/goleak", "VerifyNone", "Find")

@@ -21,7 +21,7 @@ func (d Deferral) Recovers() bool {
 	case name != nil && MayRecover(name.Name):
 		return true
 	case fn != nil:
-		return fn.Signature().Recv() != nil && slices.ContainsFunc(d.x.prog.Implementations(fn), d.x.recovers)
+		return slices.ContainsFunc(d.x.prog.Implementations(fn), d.x.recovers)
 	}
 	sig, ok := d.pkg.Info.TypeOf(fun).Underlying().(*types.Signature)
 	return ok && !d.pkg.Info.Types[fun].IsBuiltin() && d.x.recoveringValues()[arityOf(sig)]

@@ -12,19 +12,23 @@ import (
 // worked out once for each function, so keep it in a package variable.
 type Goal struct {
 	match func(*Facts, types.Object) bool
+	// thorough says that subtests count too, and all the methods of a type that is
+	// named, since an interface may call them.
+	thorough bool
 }
 
 // FuncGoal returns the goal of the functions that match.
 func FuncGoal(match func(*types.Func) bool) *Goal {
-	return &Goal{func(_ *Facts, obj types.Object) bool {
+	return &Goal{match: func(_ *Facts, obj types.Object) bool {
 		fn, ok := obj.(*types.Func)
 		return ok && match(fn)
 	}}
 }
 
-// Reaches reports whether fn, which may be nil, is the goal or leads to it.
-func (x *Facts) Reaches(fn *types.Func, goal *Goal) bool {
-	return fn != nil && x.search(goal).visit(nil, fn).found
+// Reaches reports whether obj is the goal or leads to it. It is a type, or a
+// function that may be nil.
+func (x *Facts) Reaches(obj types.Object, goal *Goal) bool {
+	return obj != (*types.Func)(nil) && x.search(goal).visit(nil, obj).found
 }
 
 // codeReaches reports whether code names the goal, or something that leads to it.
@@ -85,6 +89,14 @@ func (s *search) explore(v *vertex, pkg *model.Package, obj types.Object) {
 			for _, a := range s.Assignments(pkg, obj) {
 				s.scan(v, pkg, a.Value)
 			}
+		} else if named := model.Named(obj.Type()); named != nil && s.goal.thorough {
+			v.link(s.visit(pkg, named.Obj()))
+		}
+	case *types.TypeName:
+		if s.goal.thorough && s.isLoaded(obj) {
+			for method := range types.NewMethodSet(types.NewPointer(obj.Type())).Methods() {
+				v.link(s.visit(pkg, method.Obj()))
+			}
 		}
 	}
 }
@@ -96,7 +108,7 @@ func (s *search) scan(from *vertex, pkg *model.Package, code ast.Node) {
 		return
 	}
 	ast.Inspect(code, func(node ast.Node) bool {
-		if call, ok := node.(*ast.CallExpr); ok && startsSubtest(model.Callee(pkg.Info, call)) && !namesOuterT(pkg.Info, call.Args[len(call.Args)-1]) {
+		if call, ok := node.(*ast.CallExpr); ok && !s.goal.thorough && startsSubtest(model.Callee(pkg.Info, call)) && !namesOuterT(pkg.Info, call.Args[len(call.Args)-1]) {
 			s.scan(from, pkg, call.Fun)
 			return false
 		}

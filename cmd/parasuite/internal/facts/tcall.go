@@ -10,16 +10,15 @@ import (
 // MethodsOfT is a goal of methods of a T, by name.
 type MethodsOfT struct {
 	names []string
-	goal  *Goal
+	*Goal
 }
 
 // The methods of a T that bear on the order of teardown.
 var (
-	Skip    = methodsOfT(model.SkipMethods...)
-	Context = methodsOfT("Context")
-	Cleanup = methodsOfT("Cleanup", "TempDir")
-	Setenv  = methodsOfT("Setenv")
-	Chdir   = methodsOfT("Chdir")
+	Context    = methodsOfT("Context")
+	Parallel   = methodsOfT("Parallel")
+	Run        = methodsOfT("Run")
+	SetProcess = methodsOfT("Setenv", "Chdir")
 )
 
 func methodsOfT(names ...string) MethodsOfT {
@@ -35,17 +34,7 @@ func (x *Facts) CallsT(e *model.Event, methods MethodsOfT) bool {
 	if e.On == model.OnT {
 		return slices.Contains(methods.names, e.Callee.Name())
 	}
-	return (e.Scope.In(model.PlainSubtest) == nil || e.Scope.Body().Kind == model.Outside) && x.Reaches(e.Callee, methods.goal)
-}
-
-// HandsT reports whether e gives the instance's T to a function that cannot be read.
-func HandsT(e *model.Event) bool {
-	return e.Op == model.Hand && e.On == model.OnT && model.PathOf(e.Callee) != "" && !model.IsAssertion(e.Callee)
-}
-
-// MaySkip reports whether e may skip the test.
-func (x *Facts) MaySkip(e *model.Event) bool {
-	return HandsT(e) && model.MaySkip(e.Callee) || x.CallsT(e, Skip)
+	return (e.Scope.In(model.PlainSubtest) == nil || e.Scope.Body().Kind == model.Outside) && x.Reaches(e.Callee, methods.Goal)
 }
 
 // isMethodOfT reports whether obj has one of the names, and is a method of a T,
@@ -84,7 +73,7 @@ var needsLiveTest = FuncGoal(func(fn *types.Func) bool {
 
 // registersCleanup is the functions that may register a cleanup. One that cannot
 // be read may do so if it takes a T, as the constructors of mocks do.
-var registersCleanup = &Goal{func(x *Facts, obj types.Object) bool {
+var registersCleanup = &Goal{match: func(x *Facts, obj types.Object) bool {
 	fn, ok := obj.(*types.Func)
 	if ok && x.prog.Func(fn) == nil && model.LibraryOf(fn) == "" && !model.IsAssertion(fn) && takesT(fn) {
 		return true

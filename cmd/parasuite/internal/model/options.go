@@ -45,6 +45,19 @@ func (o Options) IsParallel(test string) bool {
 	return o.Known && o.Parallel && !slices.Contains(o.Serial, test)
 }
 
+// Element returns the element of the literal that sets the named option, or nil.
+func (o Options) Element(name string) *ast.KeyValueExpr {
+	if o.Literal == nil {
+		return nil
+	}
+	for _, elt := range o.Literal.Elts {
+		if kv, ok := elt.(*ast.KeyValueExpr); ok && types.ExprString(kv.Key) == name {
+			return kv
+		}
+	}
+	return nil
+}
+
 func returnedLiteral(fn *Func) *ast.CompositeLit {
 	if fn == nil || len(fn.Decl.Body.List) != 1 {
 		return nil

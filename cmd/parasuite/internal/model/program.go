@@ -106,7 +106,11 @@ func (p *Program) indexFunc(pkg *Package, decl *ast.FuncDecl) {
 // if that belongs to an interface of the program. Only names are compared, since
 // types differ between the forms of a package.
 func (p *Program) Implementations(method *types.Func) []*types.Func {
-	iface, ok := method.Signature().Recv().Type().Underlying().(*types.Interface)
+	recv := method.Signature().Recv()
+	if recv == nil {
+		return nil
+	}
+	iface, ok := recv.Type().Underlying().(*types.Interface)
 	if !ok || !slices.ContainsFunc(p.Packages, func(pkg *Package) bool { return pkg.Types.Path() == PathOf(method) }) {
 		return nil
 	}

@@ -115,6 +115,9 @@ func (s *Scope) In(kind Kind) *Scope {
 	return s
 }
 
+// MaySkip reports whether the function that s lists may skip the test.
+func (s *Scope) MaySkip() bool { return s.walk == nil || s.walk.skips }
+
 // AfterBody reports whether s runs in a teardown hook or in a cleanup.
 func (s *Scope) AfterBody() bool { return s.InTeardown() || s.In(Cleanup) != nil }
 

@@ -11,22 +11,38 @@ import (
 // during another test. In testify they would see that test through it.
 func (p *planner) checkStored(s *Suite) *Reason {
 	events := p.events(s)
-	last, kept := lastBelow(events), keptInG(s, events)
+	last, kept, logs := lastBelow(events), keptInG(s, events), onlyLogging(events)
 	for i, e := range events {
 		stored := storedScope(e)
 		if stored == nil {
 			continue
 		}
 		level, pos := stored.Instance.Level, stored.Site.Pos()
-		if usesTest(e) && i < last[stored.Instance] {
-			return because(pos, "this function may run during a later %s, but would report to the %s that made it; let it record what it sees, and assert on that",
+		if usesTest(e) && !logs[e.Node] && i < last[stored.Instance] {
+			reason := because(pos, "this function may run during a later %s, but would report to the %s that made it; let it record what it sees, and assert on that",
 				levelNames[min(level+1, model.SubtestLevel)], levelNames[level])
+			if level != model.TestLevel {
+				return reason
+			}
+			return blameRow(reason, events, func(again *model.Event) bool { return again.Node == e.Node })
 		}
 		if level != model.SuiteLevel && (usesTest(e) || isAccess(e) && !s.family.shares(e.Var)) && kept[stored.Site] {
 			return because(pos, "this function outlives the %s that made it, whose instance it would go on using; let it use only local variables, and assert on what it records there", levelNames[level])
 		}
 	}
 	return nil
+}
+
+// onlyLogging returns the calls s.T() in s.T().Log(…). It changes no result that
+// such a line goes to a test above the running one.
+func onlyLogging(events []*model.Event) map[ast.Node]bool {
+	calls := map[ast.Node]bool{}
+	for _, e := range events {
+		if method := e.Method(model.OnT); method == "Log" || method == "Logf" {
+			calls[model.Receiver(e.Node)] = true
+		}
+	}
+	return calls
 }
 
 // keptInG returns all the nodes of the values that events assign to G.

@@ -7,21 +7,21 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 )
 
-// A Defer is a defer statement that must wait for a suite's teardown.
+// A Defer is a defer statement that must wait for a suite's parallel tests.
 type Defer struct {
 	Stmt *ast.DeferStmt
 	T    *types.Var // the test on which it becomes a cleanup
 	Func ast.Node   // the function that it is in
 }
 
-// planDefers turns the defer statements of fn into cleanups of t.
-func (p *planner) planDefers(s *Suite, fn function, t *types.Var, work string) *Reason {
-	return firstReason(p.facts.Deferrals(fn.pkg, fn.node), func(d facts.Deferral) *Reason {
-		s.Defers = appendNew(s.Defers, Defer{d.Stmt, t, fn.node})
+// addDefers turns the defer statements of fn into cleanups of test.
+func (t *tail) addDefers(fn function, test *types.Var) *Reason {
+	return firstReason(t.planner.facts.Deferrals(fn.pkg, fn.node), func(d facts.Deferral) *Reason {
+		t.defers = appendNew(t.defers, Defer{d.Stmt, test, fn.node})
 		if why := whyNoCleanup(d, fn.pkg.Info); why != "" {
-			return because(d.Stmt.Pos(), "this defer must wait for %s, but %s", work, why)
+			return because(d.Stmt.Pos(), "this defer must wait for %s, but %s", t.work, why)
 		}
-		return p.checkEditable(d.Stmt.Pos())
+		return t.planner.checkEditable(d.Stmt.Pos())
 	})
 }
 

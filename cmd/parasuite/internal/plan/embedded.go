@@ -13,7 +13,12 @@ import (
 // move, and the library's Basic or Suite[T, G] after it.
 
 // Basic reports whether f is to embed Basic, rather than Suite[T, G].
-func (f *Family) Basic() bool { return len(f.Shared) == 0 && f.ownBasic == nil }
+func (f *Family) Basic() bool { return len(f.InG()) == 0 && f.ownBasic == nil }
+
+// InG returns the fields that move to G.
+func (f *Family) InG() []Field {
+	return slices.DeleteFunc(slices.Clone(f.Shared), func(field Field) bool { return len(field.Makers) > 0 })
+}
 
 // core returns the name of the library's type that f is to embed.
 func (f *Family) core() string {
@@ -36,7 +41,7 @@ func (f *Family) whyNotBasic() string {
 	if f.ownBasic != nil {
 		return f.ownBasic.Name() + " has a Basic of its own"
 	}
-	return fmt.Sprintf("its tests share %s through G", f.Shared[0].Var.Name())
+	return fmt.Sprintf("its tests share %s through G", f.InG()[0].Var.Name())
 }
 
 // needsBasic refuses code that only Basic supports. The problem completes the

@@ -9,87 +9,85 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// planEntries allows for Run's returning before the suite is torn down.
-func (p *planner) planEntries(s *Suite) *Reason {
+// checkEntries requires calls of Run that can be rewritten.
+func (p *planner) checkEntries(s *Suite) *Reason {
 	return firstReason(s.Entries, func(e *model.Entry) *Reason {
 		if !model.IsReference(e.Pkg.Info.TypeOf(e.Value)) {
 			return because(e.Value.Pos(), "the library's Run takes a pointer to the suite; pass one")
-		}
-		if hook := p.has(s, "TearDownSuite", "HandleStats"); hook != "" {
-			if reason := p.planEntry(s, e, hook); reason != nil {
-				return reason
-			}
 		}
 		return p.checkEditable(e.Call.Pos())
 	})
 }
 
-// planEntry makes all that follows the call of Run wait for work, which will
-// no longer be over when Run returns.
-func (p *planner) planEntry(s *Suite, e *model.Entry, work string) *Reason {
-	return p.planTail(s, tail{model.Mention{Expr: e.Call, Pkg: e.Pkg, Stack: e.Stack}, e.Suite, work, nil}, e.Call.Args[0])
+// planTails makes all that follows the calls of Run wait for work, which waits
+// for parallel tests and so is not over when Run returns.
+func (p *planner) planTails(s *Suite, work string) *Reason {
+	return firstReason(s.Entries, func(e *model.Entry) *Reason {
+		defers, reason := p.defersAfter(e, work)
+		for _, d := range defers {
+			s.Defers = appendNew(slices.Clip(s.Defers), d)
+		}
+		return reason
+	})
 }
 
-// A tail is a call that leads to suite.Run, and must be the last thing that its
-// test does.
+// defersAfter returns the defer statements that follow e, or the reason why
+// something that follows it cannot wait for work.
+func (p *planner) defersAfter(e *model.Entry, work string) ([]Defer, *Reason) {
+	t := &tail{planner: p, work: work}
+	reason := t.follow(model.Mention{Expr: e.Call, Pkg: e.Pkg, Stack: e.Stack}, e.Call.Args[0])
+	return t.defers, reason
+}
+
+// A tail finds out whether a call of Run is the last thing that its test does,
+// apart from defer statements that can become cleanups.
 type tail struct {
-	model.Mention
-	suite *model.Suite
-	work  string
-	seen  []ast.Node // the functions between the call and suite.Run
+	planner *planner
+	work    string     // what is not over when Run returns
+	seen    []ast.Node // the functions whose callers have been followed
+	defers  []Defer
 }
 
-// from returns the tail that ref, a call of the function fn, would be.
-func (t tail) from(ref model.Mention, fn ast.Node) tail {
-	return tail{ref.Up(), t.suite, t.work, append(slices.Clip(t.seen), fn)}
-}
-
-func (t tail) goesOn(pos token.Pos) *Reason {
-	return because(pos, "the test goes on here after suite.Run, which would return before %s; give the suite a t.Run or a test function of its own", t.work)
-}
-
-func (t tail) callerGoesOn(pos token.Pos) *Reason {
-	return because(pos, "whatever calls this function goes on after suite.Run, which would return before %s; give the suite a t.Run of its own", t.work)
-}
-
-// planTail requires the call m to be the last thing that the test t does.
-func (p *planner) planTail(s *Suite, m tail, t ast.Expr) *Reason {
-	if host := p.hostOf(m.Mention, t); host != nil {
-		return p.planNested(s, m, host)
-	}
-	fn, next := following(m.Mention)
-	param := paramOf(m.Pkg.Info, fn.node, t)
+// follow looks at call, which leads to Run and is given the T of test.
+func (t *tail) follow(call model.Mention, test ast.Expr) *Reason {
+	fn, next := following(call)
+	param := paramOf(call.Pkg.Info, fn.node, test)
 	if next.IsValid() {
-		return m.goesOn(next)
+		return because(next, "the test goes on here after suite.Run, which would return before %s; give the suite a t.Run or a test function of its own", t.work)
 	} else if param == nil {
-		return because(t.Pos(), "this test may go on after suite.Run, which would return before %s; give the suite a t.Run of its own", m.work)
+		return because(test.Pos(), "this test may go on after suite.Run, which would return before %s; give the suite a t.Run of its own", t.work)
 	}
-	if reason := p.planDefers(s, fn, param, m.work); reason != nil {
+	if reason := t.addDefers(fn, param); reason != nil {
 		return reason
 	}
-	if decl, ok := fn.node.(*ast.FuncDecl); ok && !slices.Contains(m.seen, fn.node) {
-		return p.planCallers(s, m, &model.Func{Decl: decl, Pkg: m.Pkg}, param)
+	if decl, ok := fn.node.(*ast.FuncDecl); ok && !slices.Contains(t.seen, fn.node) {
+		t.seen = append(t.seen, decl)
+		return t.followCallers(&model.Func{Decl: decl, Pkg: call.Pkg}, param)
 	} else if !ok && !fn.isSubtest() {
-		return m.callerGoesOn(fn.node.Pos())
+		return t.callerGoesOn(fn.node.Pos())
 	}
 	return nil
 }
 
-// planCallers requires each call of fn, which holds m, to end the test t too.
-func (p *planner) planCallers(s *Suite, m tail, fn *model.Func, t *types.Var) *Reason {
-	if pos := p.unloaded[fn.Decl.Name.Pos()]; pos.IsValid() {
-		return p.leftOut(pos, fn.Decl.Name.Name+" would return before "+m.work+", and")
+// followCallers follows each call of fn, whose parameter test is the T.
+func (t *tail) followCallers(fn *model.Func, test *types.Var) *Reason {
+	if pos := t.planner.unloaded[fn.Decl.Name.Pos()]; pos.IsValid() {
+		return t.planner.leftOut(pos, fn.Decl.Name.Name+" would return before "+t.work+", and")
 	}
-	i := slices.Index(slices.Collect(fn.Pkg.Info.TypeOf(fn.Decl.Name).(*types.Signature).Params().Variables()), t)
-	return firstReason(p.References(fn), func(ref model.Mention) *Reason {
+	i := slices.Index(slices.Collect(objectOf(fn).Signature().Params().Variables()), test)
+	return firstReason(t.planner.References(fn), func(ref model.Mention) *Reason {
 		if call := ref.Call(); call != nil && i < len(call.Args) {
-			return p.planTail(s, m.from(ref, fn.Decl), call.Args[i])
+			return t.follow(ref.Up(), call.Args[i])
 		}
 		if (function{ref.Expr, ref.Parent(), ref.Pkg}).isSubtest() {
 			return nil
 		}
-		return m.callerGoesOn(ref.Expr.Pos())
+		return t.callerGoesOn(ref.Expr.Pos())
 	})
+}
+
+func (t *tail) callerGoesOn(pos token.Pos) *Reason {
+	return because(pos, "whatever calls this function goes on after suite.Run, which would return before %s; give the suite a t.Run of its own", t.work)
 }
 
 // A function is a function's declaration, literal or name.

@@ -36,11 +36,15 @@ func (p *planner) isHarmless(e *model.Event) bool {
 	return false
 }
 
-// passedOn returns what node returns, declares, or puts into a suite.
+// passedOn returns what node returns, declares, ranges over, or puts into a suite.
 func (p *planner) passedOn(info *types.Info, node ast.Node) (list []ast.Expr) {
 	switch node := node.(type) {
 	case *ast.ReturnStmt:
 		return node.Results
+	case *ast.RangeStmt:
+		if lit, ok := node.X.(*ast.CompositeLit); ok && node.Value != nil && p.SuiteOf(info.TypeOf(node.Value)) != nil {
+			return lit.Elts
+		}
 	case *ast.Ident:
 		if info.Defs[node] != nil {
 			return []ast.Expr{node}

@@ -16,6 +16,8 @@ func (p *planner) planFields(s *Suite) *Reason {
 	all, last := flows(p.events(s)), lastBelow(p.events(s))
 	diverges := map[*flow]*model.Event{}
 	for _, f := range all {
+		f.joinBranches()
+		p.advanceWrites(s, f)
 		p.advanceResets(s, f)
 	}
 	for _, f := range all {
@@ -49,8 +51,9 @@ func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 		return nil
 	}
 	if reason := p.share(s.family, f.field, diverges.Node.Pos()); reason != nil {
-		return because(diverges.Node.Pos(),
+		reason = because(diverges.Node.Pos(),
 			"%s is shared between tests or subtests, but cannot move to G: %s; let each test set and read its own, or put it in a struct that the suite points to from the start", f.field.Name(), reason.Text)
+		return blameRow(reason, f.accesses, isWrite)
 	}
 	return nil
 }
@@ -59,13 +62,21 @@ func (f *Family) shares(v *types.Var) bool {
 	return slices.ContainsFunc(f.Shared, func(field Field) bool { return field.Var == v })
 }
 
-// share plans to move a field to G, for the sake of the access at cause.
+// share plans to give all tests one field, as a rule in G, for the sake of the access at cause.
 func (p *planner) share(f *Family, v *types.Var, cause token.Pos) *Reason {
 	if f.shares(v) {
 		return nil
 	}
-	field := Field{v, f.owner(v), cause}
-	if reason := cmp.Or(firstReason(f.Suites, func(s *Suite) *Reason { return p.checkWithinRun(s, v) }), checkMovable(field)); reason != nil {
+	field := Field{Var: v, Owner: f.owner(v), cause: cause}
+	immovable := checkMovable(field)
+	if immovable == nil {
+		field.Makers = p.pointerMakers(field)
+	}
+	if len(field.Makers) > 0 {
+		f.Shared = append(f.Shared, field)
+		return nil
+	}
+	if reason := cmp.Or(firstReason(f.Suites, func(s *Suite) *Reason { return p.checkWithinRun(s, v) }), immovable); reason != nil {
 		return reason
 	}
 	f.Shared = append(f.Shared, field)

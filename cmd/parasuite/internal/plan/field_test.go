@@ -140,3 +140,66 @@ func TestSubtestsThatTheirParentOvertakes(t *testing.T) {
 		{"in its own cleanup", "moves", suite + `{ s.Run("", func() { s.T().Cleanup(func() { fmt.Print(s.n) }) }); s.n = 7 }`},
 	})
 }
+
+func TestFieldsThatEachTestSets(t *testing.T) {
+	const decls = `
+		type S struct { suite.Suite; n int; mux *http.ServeMux; get func() int }
+		func (s *S) serve(http.ResponseWriter, *http.Request) { fmt.Print(s.n) }
+		func (s *S) look()  { s.get() }
+		func run(fns ...func() int) { fns[0]() }
+		func (s *S) TestA() { s.n++ }
+		func (s *S) TestB() { s.n++ }
+		func (s *S) SetupTest() `
+	const route, getter = `mux := http.NewServeMux(); mux.HandleFunc("/", s.serve); `, "s.get = func() int { return s.n }; "
+	const inG = "moves with G{n}"
+	checkMoves(t, []moveCase{
+		{"after a handler is registered", "moves", decls + "{ " + route + `mux.HandleFunc("/a", s.serve); s.mux, s.n = mux, 1 }`},
+		{"after a closure is made", "moves", decls + "{ " + getter + "s.NotZero(strconv.Itoa(1)); s.n = 1 }"},
+		{"after the handler has run", inG, decls + "{ " + route + "mux.ServeHTTP(nil, nil); s.n = 1 }"},
+		{"after the closure has run", inG, decls + "{ " + getter + "s.look(); s.n = 1 }"},
+		{"after the closure has been passed on", inG, decls + "{ " + getter + "run(s.get); s.n = 1 }"},
+		{"after a closure, on one path", inG, decls + "{ " + getter + "if testing.Short() { return }; s.n = 1 }"},
+		{"in both arms", "moves", decls + "{ if testing.Short() { s.n = 1 } else { s.n = 2 }; s.NotZero(s.n) }"},
+		{"before each return", "moves", decls + "{ if testing.Short() { s.n = 1; return }; s.n = 2 }"},
+		{"in each case", "moves", decls + "{ switch os.Getpid() { case 1: s.n = 1; default: s.n = 2 } }"},
+		{"in some cases", inG, decls + "{ switch os.Getpid() { case 1: s.n = 1; case 2: s.n = 2 } }"},
+		{"after a read in one arm", inG, decls + "{ if testing.Short() { s.n = 1 } else { s.n = s.n + 2 } }"},
+		{"at the end of a loop", inG, decls + "{ for { if testing.Short() { s.n = 1; break }; if testing.Verbose() { s.n = 2; break }; s.Zero(s.n) } }"},
+	})
+}
+
+func TestEmbeddedStructsThatTestsShare(t *testing.T) {
+	const suite = "type S struct { suite.Suite; bytes.Buffer; n int }\nfunc (s *S) TestA() { s.WriteByte(1) }\nfunc (s *S) TestB() { s.NotZero(s.Len()) }\n"
+	checkMoves(t, []moveCase{
+		{"new", "moves with a pointer", suite},
+		{"used by the entry function", "moves with a pointer", suite + "func TestS(t *testing.T) { s := &S{n: 1}; suite.Run(t, s); s.Reset() }"},
+		{"in a variable", "left: cannot move to G", suite + "func TestS(t *testing.T) { var s S; suite.Run(t, &s); s.Reset() }"},
+		{"of a base", "moves with G{Buffer}", suite + "type T struct{ S }; func TestT(t *testing.T) { suite.Run(t, new(T)) }"},
+	})
+}
+
+func TestRowsThatCallSetupTest(t *testing.T) {
+	const entry = "\nfunc TestS(t *testing.T) { suite.Run(t, &S{n: 1}) }"
+	suite := func(setup, teardown, row string) string {
+		return counter + "func (s *S) Setup" + setup + "\nfunc (s *S) TearDown" + teardown + "\nfunc (s *S) TestA() { s.Run(``, func() { " + row + " }) }" + entry
+	}
+	const advice, asserts = "left: a subtest calls SetupTest here", "{ time.AfterFunc(0, func() { s.True(true) }) }"
+	checkMoves(t, []moveCase{
+		{"a field", advice, suite("Test() { s.n = 0 }", "Test() { s.Zero(s.n) }", "s.SetupTest()")},
+		{"a field, as advised", "moves", suite("SubTest() { s.n = 0 }", "SubTest() { s.Zero(s.n) }", "")},
+		{"a closure", advice, suite("Test() "+asserts, "Test() {}", "s.SetupTest()")},
+		{"a closure, as advised", "moves", suite("SubTest() "+asserts, "SubTest() {}", "")},
+		{"another cause", "left: cannot move to G", suite("Test() {}", "Test() { s.Zero(s.n) }", "s.SetupTest(); s.n = 0")},
+	})
+}
+
+func TestClosuresFromSetupSuite(t *testing.T) {
+	suite := func(body string) string {
+		return plain + "func (s *S) SetupSuite() { time.AfterFunc(0, func() { " + body + " }) }" + tests("")
+	}
+	checkMoves(t, []moveCase{
+		{"logs", "moves", suite(`s.T().Logf("")`)},
+		{"logs the test's name", "left: may run during a later test", suite("s.T().Log(s.T().Name())")},
+		{"fails", "left: may run during a later test", suite("s.T().Error()")},
+	})
+}

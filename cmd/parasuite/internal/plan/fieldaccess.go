@@ -203,8 +203,8 @@ func (f *flow) inherited() bool {
 // copies the struct for a child. Its argument is the result of lastBelow.
 func (f *flow) racesWithCopy(parents map[*model.Instance]int) *model.Event {
 	for _, e := range f.accesses {
-		_, copied := parents[e.Scope.Instance]
-		if copied && !e.Scope.InTeardown() && isWrite(e) && (storedScope(e) != nil || e.Op == model.Borrow && e.Callee == nil) {
+		last, copied := parents[e.Scope.Instance]
+		if copied && (!e.Scope.InTeardown() || e.Index < last) && isWrite(e) && (storedScope(e) != nil || e.Op == model.Borrow && e.Callee == nil) {
 			return e
 		}
 	}

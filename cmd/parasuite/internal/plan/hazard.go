@@ -34,7 +34,7 @@ func (h hazard) countsInTests() bool {
 // test that runs beside it or after it.
 func disturbsTests(r *facts.Reach, e *facts.Effect) bool {
 	switch e.Kind {
-	case facts.Change, facts.ChangeProcess, facts.ConfigurePackage, facts.NeedSequence, facts.MeasureProcess, facts.Listen,
+	case facts.Change, facts.ChangeProcess, facts.ConfigurePackage, facts.NeedSequence, facts.MeasureProcess, facts.Signal, facts.Listen,
 		facts.WriteFixedFile, facts.EmptyTable, facts.DeleteRows:
 		return true
 	case facts.WriteFile:
@@ -151,6 +151,7 @@ const ownData = "use a transaction that is rolled back, or a schema named after 
 
 var fixedPhrases = map[facts.Kind][2]string{
 	facts.RunSuite:       {"runs another suite, which may not be safe in parallel", "give that suite an entry function of its own"},
+	facts.Signal:         {"sends a signal, which other tests may get too", "pass a channel or a context to the code under test instead"},
 	facts.Listen:         {"listens on a port that may be fixed", `give a constant address that ends in ":0"`},
 	facts.Dial:           {"connects to a fixed port", "start a server on port 0 for the suite"},
 	facts.WriteFixedFile: {"changes a file at a fixed path", "use TempDir"},

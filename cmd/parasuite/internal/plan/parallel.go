@@ -43,6 +43,7 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 	if s.Library == model.Parasuite {
 		have := p.Options(s.Suite)
 		s.Inherit, s.Parallel, s.Serial = have.Inherit, have.Parallel, have.Serial
+		s.TearDownFirst, s.Ordered, s.OrderMark = have.TearDownFirst, have.Ordered, p.orderMark(have)
 	}
 	if !parallel || len(s.Entries) == 0 {
 		return
@@ -54,16 +55,20 @@ func (p *planner) planOptions(s *Suite, parallel bool) {
 		}
 		return
 	}
-	wasParallel, serial, defers, inherit := s.Parallel, s.Serial, s.Defers, s.Inherit
+	wasParallel, serial, defers, inherit, ordered := s.Parallel, s.Serial, s.Defers, s.Inherit, s.Ordered
 	p.planPauses(s)
 	if !s.Parallel {
 		s.Sequential = p.parallelizeWithPointers(s)
+	}
+	if s.Ordered {
+		s.Pauses = nil // The library's Parallel would do nothing on a method.
 	}
 	listed := p.explainSerial(s, serial)
 	s.Exceptions = append(listed, s.Exceptions...)
 	if s.Parallel != wasParallel || len(s.Pauses) > 0 {
 		s.undo = func() {
 			s.returnToG()
+			s.Ordered = ordered
 			s.Parallel, s.Serial, s.Defers, s.Inherit, s.Exceptions, s.Pauses = wasParallel, serial, defers, inherit, listed, nil
 		}
 	}
@@ -95,11 +100,11 @@ func (p *planner) parallelize(s *Suite) *Reason {
 	if reason != nil {
 		return reason
 	}
-	trial := &Suite{Defers: slices.Clone(s.Defers)}
-	if reason := firstReason(s.Entries, func(e *model.Entry) *Reason { return p.planEntry(trial, e, "its parallel tests") }); reason != nil {
+	trial := *s
+	if reason := cmp.Or(p.checkParallelTeardown(s), p.planTails(&trial, "its parallel tests")); reason != nil {
 		return reason
 	}
-	s.Parallel, s.Serial, s.Exceptions, s.Defers = true, slices.Clone(s.Serial), exceptions, trial.Defers
+	s.Parallel, s.Ordered, s.Serial, s.Exceptions, s.Defers = true, false, slices.Clone(s.Serial), exceptions, trial.Defers
 	for _, e := range exceptions {
 		s.Serial = append(s.Serial, e.Test)
 	}
@@ -119,6 +124,9 @@ func (p *planner) checkOptions(s *Suite) *Reason {
 	if !have.Known || sets(have.Literal, "Parallel") {
 		return because(have.Method.Obj.Pos(), "SuiteOptions decides that; set Parallel there")
 	}
+	if have.Ordered && s.OrderMark == nil {
+		return because(have.Element("Ordered").Pos(), "Ordered says that its tests depend on each other; if they do not, remove it")
+	}
 	users := slices.DeleteFunc(slices.Clone(s.family.Suites), func(other *Suite) bool {
 		m := p.Method(other.Suite, "SuiteOptions")
 		return m == nil || m.Func != have.Method.Func
@@ -131,7 +139,7 @@ func (p *planner) checkOptions(s *Suite) *Reason {
 
 // isOtherOption reports whether elt sets an option that a new SuiteOptions would not repeat.
 func isOtherOption(elt ast.Expr) bool {
-	return !slices.Contains([]string{"Inherit", "Parallel", "Serial"}, types.ExprString(elt.(*ast.KeyValueExpr).Key))
+	return !slices.Contains([]string{"Inherit", "Ordered", "Parallel", "Serial", "TearDownFirst"}, types.ExprString(elt.(*ast.KeyValueExpr).Key))
 }
 
 // checkSource requires the source of all the hooks and tests of s.

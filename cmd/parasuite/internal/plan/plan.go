@@ -20,7 +20,7 @@ type Family struct {
 	Suites []*Suite
 	Left   *Reason // why it is left untouched, or nil
 
-	Shared   []Field       // the fields that move to G
+	Shared   []Field       // the fields of which there is only one
 	Subtests []Subtest     // the calls of Run whose callbacks take an instance
 	Threaded []*model.Slot // the closures that are passed the instance
 
@@ -37,8 +37,11 @@ type Suite struct {
 	*model.Suite
 	IsBase bool // another suite embeds it
 
-	Inherit bool
-	Defers  []Defer // those that become cleanups
+	Inherit, TearDownFirst, Ordered bool // its options
+	// OrderMark is the comment that marks an Ordered from an earlier run, or nil.
+	OrderMark *ast.Comment
+
+	Defers []Defer // those that become cleanups
 	Parallelism
 
 	family *Family
@@ -49,6 +52,9 @@ type Suite struct {
 type Field struct {
 	Var   *types.Var
 	Owner *Suite
+	// Makers is set if a shared field does not move to G, but becomes a pointer.
+	// These expressions make the suite's values, and must set that pointer.
+	Makers []ast.Expr
 
 	cause token.Pos // if it moves to G, an access that needs that
 }
@@ -74,7 +80,6 @@ type planner struct {
 	ws       *load.Workspace
 	unloaded map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
 	facts    *facts.Facts
-	nestings []nesting
 }
 
 // Decide returns a plan for every family that has a suite in the packages that
@@ -95,7 +100,6 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 		}
 	}
 	p.tieHelpers(families)
-	p.tieNestings(families)
 	Settle(families)
 	if parallel {
 		p.planEntryFuncs(families)
@@ -106,15 +110,15 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 // migrate fills in what f needs in order to move, or says why it cannot.
 func (p *planner) migrate(f *Family) *Reason {
 	if reason := f.firstReason(
-		p.checkAllEditable, p.checkDeclaration, p.checkUses, p.checkMethods, p.checkReuse, p.planEntries, // its source
+		p.checkAllEditable, p.checkDeclaration, p.checkUses, p.checkMethods, p.checkEntries, // its source
 		p.checkEscapes, p.checkBinding, p.checkSubtests, // where its instance goes
-		p.checkLifecycle,                                               // the order of teardown
+		p.planTeardown, p.planReuse, // the order of teardown
 		p.planFields, p.checkSharedBase, p.checkStored, p.planClosures, // its fields
 	); reason != nil {
 		return reason
 	}
 	f.ownBasic = f.withOwnBasic()
-	return f.firstReason(p.checkRun, p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces)
+	return f.firstReason(p.checkRun, p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces, p.planOrder)
 }
 
 // firstReason puts each suite of f through each check in turn, until one fails.

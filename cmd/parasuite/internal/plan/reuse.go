@@ -7,14 +7,17 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// checkReuse refuses a value that may be run again on the same test, when its
-// first run has not been torn down.
-func (p *planner) checkReuse(s *Suite) *Reason {
+// planReuse looks for a value that may be run again on the same test. Its first
+// run must be torn down by then, which TearDownFirst sees to unless a test pauses.
+func (p *planner) planReuse(s *Suite) *Reason {
 	return firstReason(p.reusedEntries(s), func(e *model.Entry) *Reason {
-		if p.planEntry(&Suite{}, e, "") == nil {
+		if _, goesOn := p.defersAfter(e, ""); goesOn == nil {
 			return nil
 		}
-		return because(e.Value.Pos(), "this value may be run again before its first run is torn down; pass a new value each time")
+		if s.TearDownFirst = true; !hasPausingChild(p.facts, p.events(s)[0].Test) {
+			return nil
+		}
+		return because(e.Value.Pos(), "this value may be run again while its parallel tests are paused; pass a new value each time")
 	})
 }
 

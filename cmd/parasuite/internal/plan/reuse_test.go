@@ -11,10 +11,12 @@ func TestValueRunTwice(t *testing.T) {
 	const twice, after = "left: n carries over from one run to the next", "left: it is used outside suite.Run"
 	const each = `t.Run("", func(t *testing.T) { suite.Run(t, r.s) })`
 	checkMoves(t, []moveCase{
-		{"by a closure", "left: this value may be run again", suite + `{ s := new(S); run := func(t *testing.T) { suite.Run(t, s) }; t.Run("", run); t.Run("", run) }`},
+		{"by a closure", twice, suite + `{ s := new(S); run := func(t *testing.T) { suite.Run(t, s) }; t.Run("", run); t.Run("", run) }`},
 		{"made by the closure", "moves", suite + `{ run := func(t *testing.T) { s := new(S); suite.Run(t, s) }; t.Run("", run); t.Run("", run) }`},
 		{"once, in a subtest", "moves", suite + `{ s := new(S); t.Run("", func(t *testing.T) { suite.Run(t, s) }) }`},
 		{"by two names", twice, suite + `{ a := new(S); b := a; t.Run("", func(t *testing.T) { suite.Run(t, a) }); t.Run("", func(t *testing.T) { suite.Run(t, b) }) }`},
+		{"a list in a loop", "moves", suite + `{ a := new(S); for _, s := range []*S{a, {}} { suite.Run(t, s) } }`},
+		{"a list with one value twice", twice, suite + `{ a := new(S); for _, s := range []*S{a, a} { suite.Run(t, s) } }`},
 		{"a table, once", "moves", suite + `{ for _, r := range []row{{s: new(S)}, {s: newS()}} { ` + each + ` } }`},
 		{"a table that grows", "moves", suite + `{ var rows []row; rows = append(rows, row{s: new(S)}); for _, r := range rows { ` + each + ` } }`},
 		{"a table, twice", twice, suite + `{ rows := []row{{s: new(S)}}; for range 2 { for _, r := range rows { ` + each + ` } } }`},

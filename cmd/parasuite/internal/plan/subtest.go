@@ -69,7 +69,7 @@ func (p *planner) planCallback(f *Family, info *types.Info, callback ast.Expr, s
 		}
 	}
 	if slot := p.SlotOf(info, callback); slot != nil {
-		return p.thread(f, slot)
+		return p.thread(f, slot, self)
 	}
 	if v := model.RootVar(info, callback); v != nil && v != self {
 		return because(callback.Pos(), "the functions in %s cannot be followed, and each needs the subtest's instance; make each a function literal, in a field of a table of structs", types.ExprString(callback))
@@ -77,9 +77,9 @@ func (p *planner) planCallback(f *Family, info *types.Info, callback ast.Expr, s
 	return because(callback.Pos(), "this callback cannot be given the subtest's instance; write it as a function literal")
 }
 
-// thread plans to pass the instance to the closures in slot.
-func (p *planner) thread(f *Family, slot *model.Slot) *Reason {
-	var selves []*types.Var
+// thread plans to pass the instance to the closures in slot. Any of selves
+// passes them to Run.
+func (p *planner) thread(f *Family, slot *model.Slot, selves ...*types.Var) *Reason {
 	for _, lit := range slot.Literals {
 		selves = append(selves, lit.Self)
 	}

@@ -1,104 +1,112 @@
 package plan
 
 import (
-	"go/ast"
-	"go/types"
+	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
-// sharedWithTeardown returns a variable that e has in common with the teardown
-// hooks of l, if the order of the two could matter, and the name of the hook.
-// Where both name the variable, matters decides that.
-func (p *planner) sharedWithTeardown(l *level, e *model.Event, matters func(*model.Event) bool) (v *types.Var, hook string) {
-	uses := p.facts.PackageUses(e)
-	for _, later := range l.teardown {
-		switch {
-		case e.Var != nil && later.Var == e.Var && matters(later):
-			v = e.Var
-		case isAccess(later) && l.pointers.lead(e, later):
-			v = later.Var
-		case isAccess(e) && l.pointers.lead(later, e):
-			v = e.Var
-		default:
-			v = p.conflict(uses, later)
-		}
-		if v != nil {
-			return v, later.Scope.Body().Name
-		}
-	}
-	return nil, ""
+// A level is one run of a suite, a test or a subtest whose teardown hooks do something.
+//
+// With Options.TearDownFirst the library calls those hooks when testify does, so
+// nothing has to be proved about them. The exception is a level with a child that
+// calls Parallel. Testify calls the hooks while that child is paused, but the
+// library waits for it, and calls them from a cleanup.
+type level struct {
+	facts          *facts.Facts
+	test           *model.T
+	body, teardown []*model.Event // its own events, before the hooks and in them
 }
 
-// conflict returns the first package variable that e has in common with uses,
-// a result of PackageUses, and that either changes.
-func (p *planner) conflict(uses map[*types.Var]bool, e *model.Event) (first *types.Var) {
-	if len(uses) == 0 {
-		return nil
-	}
-	for v, changes := range p.facts.PackageUses(e) {
-		if changed, used := uses[v]; used && (changed || changes) && (first == nil || v.Name() < first.Name()) {
-			first = v
+// levels returns the levels of s, parents first.
+func (p *planner) levels(s *Suite) (all []*level) {
+	of := map[*model.Instance]*level{}
+	for _, e := range p.events(s) {
+		inst := e.Scope.Instance
+		if of[inst] == nil {
+			of[inst] = &level{facts: p.facts}
+			all = append(all, of[inst])
+		}
+		if l := of[inst]; !e.Scope.InTeardown() {
+			l.body = append(l.body, e)
+		} else if len(model.Body(e.Scope.Body().Func).List) > 0 {
+			l.teardown, l.test = append(l.teardown, e), cmp.Or(l.test, e.Test)
 		}
 	}
-	return first
+	return slices.DeleteFunc(all, func(l *level) bool { return len(l.teardown) == 0 })
 }
 
-// A processState is a part of the process that a method of T sets for one test.
-type processState struct {
-	method        string
-	setByT        facts.MethodsOfT
-	changes, uses *facts.Goal // other functions
-}
-
-var processStates = []processState{
-	{
-		method: "Setenv", setByT: facts.Setenv,
-		changes: facts.FuncGoal(facts.ChangesProcess),
-		uses:    facts.FuncGoal(func(fn *types.Func) bool { return facts.ReadsProcess(fn) || facts.ChangesProcess(fn) }),
-	},
-	{
-		method: "Chdir", setByT: facts.Chdir,
-		changes: facts.FuncGoal(func(fn *types.Func) bool { return facts.IsFunc(fn, "os", "Chdir") }),
-		uses:    facts.FuncGoal(facts.UsesDirectory),
-	},
-}
-
-// noticesChange reports whether e may change the environment or the working
-// directory, and other may depend on that.
-func (p *planner) noticesChange(other, e *model.Event) bool {
-	return slices.ContainsFunc(processStates, func(state processState) bool {
-		changed := p.facts.CallsT(e, state.setByT) || p.facts.Reaches(e.Callee, state.changes)
-		return changed && p.facts.Reaches(other.Callee, state.uses)
+// planTeardown gives s testify's order of teardown if it has any teardown, and
+// looks at the levels at which the library cannot keep that order.
+func (p *planner) planTeardown(s *Suite) *Reason {
+	levels, resumed := p.levels(s), resumedTests{facts: p.facts, suite: p.events(s)}
+	s.TearDownFirst = s.TearDownFirst || len(levels) > 0
+	return firstReason(levels, func(l *level) *Reason {
+		if !l.waits() {
+			return nil
+		}
+		if reason := cmp.Or(l.checkInCleanup(), resumed.check(l)); reason != nil || !l.isSuite() {
+			return reason
+		}
+		return p.planTails(s, l.hook())
 	})
 }
 
-// fieldPointers has, for each field, what may hold a pointer to it or a closure
-// that uses it. Each is worked out when it is first needed.
-type fieldPointers map[*types.Var]func() *facts.Flow
-
-func (p *planner) fieldPointers(s *Suite) fieldPointers {
-	pointers := fieldPointers{}
-	for _, f := range flows(p.events(s)) {
-		pointers[f.field] = sync.OnceValue(func() *facts.Flow {
-			return p.facts.PointerFlow(f.lastingNodes(model.SuiteLevel), model.Functions(p.events(s)))
-		})
+// checkParallelTeardown requires that the suite's own teardown hooks could wait
+// for parallel tests.
+func (p *planner) checkParallelTeardown(s *Suite) *Reason {
+	if levels := p.levels(s); s.TearDownFirst && len(levels) > 0 && levels[0].isSuite() {
+		return levels[0].checkInCleanup()
 	}
-	return pointers
+	return nil
 }
 
-// lead reports whether e, or the function that it enters, may use the field of
-// access under another name.
-func (f fieldPointers) lead(e, access *model.Event) bool {
-	pointers := f[access.Var]()
-	if e.Op != model.Enter || e.Scope.Func == nil {
-		return e.Var != nil && e.Var != access.Var && pointers.Holds(e.Var)
-	}
-	return model.Has(e.Scope.Func, func(id *ast.Ident) bool {
-		v := facts.Variable(e.Scope.Pkg.Info, id)
-		return v != nil && !v.IsField() && v.Pos() < e.Scope.Func.Pos() && pointers.Holds(v)
+func (l *level) isSuite() bool { return l.test.Parent == nil }
+
+// hook returns the name of the first teardown hook.
+func (l *level) hook() string { return l.teardown[0].Scope.Body().Name }
+
+// waits reports whether a child of l may pause.
+func (l *level) waits() bool { return hasPausingChild(l.facts, l.test) }
+
+func hasPausingChild(x *facts.Facts, t *model.T) bool {
+	startsUnseen := func(e *model.Event) bool { return !isOutside(e) && (pausesUnseen(x, e) || runsSuite(e)) }
+	return slices.ContainsFunc(t.Events, startsUnseen) || slices.ContainsFunc(children(t), func(child *model.T) bool {
+		return child.Pause != nil || slices.ContainsFunc(child.Events, func(e *model.Event) bool { return pausesUnseen(x, e) })
 	})
+}
+
+// children leaves out the subtests of an entry function, which hold the suite
+// and are no part of it.
+func children(t *model.T) []*model.T {
+	return slices.DeleteFunc(slices.Clone(t.Children), func(child *model.T) bool {
+		return child.Caller != nil && child.Caller.Body().Kind == model.Outside
+	})
+}
+
+// pausesUnseen reports whether e may call Parallel on a T that the trace has lost sight of.
+func pausesUnseen(x *facts.Facts, e *model.Event) bool {
+	return e.Op == model.Call && e.On < model.OnSuite && x.Reaches(e.Callee, facts.Parallel.Goal)
+}
+
+func runsSuite(e *model.Event) bool {
+	return e.Op == model.Call && model.LibraryOf(e.Callee) != "" && e.Callee.Name() == "Run" && !model.StartsSubtest(e.Callee)
+}
+
+// checkInCleanup finds what the hooks could not do from a cleanup: start a
+// subtest, or use the level's context. Where a context goes is not followed.
+func (l *level) checkInCleanup() *Reason {
+	for _, e := range l.teardown {
+		if e.Method(model.OnSuite) == "Run" || l.facts.CallsT(e, facts.Run) || runsSuite(e) {
+			return because(e.Node.Pos(), "%s would wait for parallel tests, after which Go refuses this subtest; run it from a test", e.Scope.Body().Name)
+		}
+	}
+	for _, e := range slices.Concat(l.teardown, l.body) {
+		if l.facts.CallsT(e, facts.Context) {
+			return because(e.Node.Pos(), "%s would wait for parallel tests, and find this context cancelled; use context.Background()", l.hook())
+		}
+	}
+	return nil
 }

@@ -18,9 +18,6 @@ func (r *rewriter) deferToCleanup(d plan.Defer) {
 	}
 	file.converted = append(file.converted, d.Stmt)
 	cleanup := d.T.Name() + ".Cleanup("
-	if r.SuiteOf(d.T.Type()) != nil {
-		cleanup = d.T.Name() + ".T().Cleanup("
-	}
 	if types.AssignableTo(file.Pkg.Info.TypeOf(call.Fun), types.NewSignatureType(nil, nil, nil, nil, nil, false)) && !file.isBuiltin(call.Fun) {
 		file.replace(d.Stmt.Pos(), call.Pos(), cleanup)
 		file.replace(call.Lparen, call.End(), ")")

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"bytes"
 	"cmp"
 	"go/ast"
 	"go/token"
@@ -83,5 +84,11 @@ func numbered(base string, free func(string) bool) string {
 // declOf returns the top-level declaration that holds pos.
 func (f *File) declOf(pos token.Pos) ast.Decl { return edit.DeclOf(f.Syntax, pos) }
 
-// lineEnd returns the end of the comments that follow pos on its line.
-func (f *File) lineEnd(pos token.Pos) token.Pos { return edit.LineEnd(f.fset, f.Syntax, pos) }
+// lineEnd returns the end of the semicolon and the comments that follow pos on its line.
+func (f *File) lineEnd(pos token.Pos) token.Pos {
+	rest := f.Content[pos-f.Syntax.FileStart:]
+	if after, ok := bytes.CutPrefix(bytes.TrimLeft(rest, " \t"), []byte(";")); ok {
+		pos += token.Pos(len(rest) - len(after))
+	}
+	return edit.LineEnd(f.fset, f.Syntax, pos)
+}

@@ -36,7 +36,7 @@ func (r *rewriter) globals(f *plan.Family) string {
 }
 
 func sharedOf(f *plan.Family, owner *plan.Suite) (fields []*types.Var) {
-	for _, field := range f.Shared {
+	for _, field := range f.InG() {
 		if field.Owner == owner {
 			fields = append(fields, field.Var)
 		}

@@ -2,8 +2,6 @@ package rewrite
 
 import (
 	"fmt"
-	"go/ast"
-	"go/types"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,9 +36,17 @@ func suffices(promoted [][]string, want []string) bool {
 	return len(promoted) == 0 && len(want) == 0 || len(promoted) == 1 && slices.Equal(promoted[0], want)
 }
 
+const ordered = "Ordered: true"
+
 func optionList(s *plan.Suite) (list []string) {
 	if s.Parallel {
 		list = append(list, "Parallel: true")
+	}
+	if s.Ordered {
+		list = append(list, ordered)
+	}
+	if s.TearDownFirst {
+		list = append(list, "TearDownFirst: true")
 	}
 	if s.Inherit {
 		list = append(list, "Inherit: true")
@@ -59,19 +65,21 @@ func stringsLiteral(list []string) string {
 	return "[]string" + braced(quoted)
 }
 
-// braced joins the elements of a literal, on one line if they are short.
+// braced joins the elements of a literal, on one line if they are short. An
+// Ordered gets a line of its own, for the comment that marks it.
 func braced(elements []string) string {
 	const width = 72
-	if line := strings.Join(elements, ", "); len(line) <= width {
+	if line := strings.Join(elements, ", "); len(line) <= width && !slices.Contains(elements, ordered) {
 		return "{" + line + "}"
 	}
-	return "{\n" + strings.Join(elements, ",\n") + ",\n}"
+	lines := strings.Join(elements, ",\n") + ",\n"
+	return "{\n" + strings.Replace(lines, ordered+",", ordered+", "+plan.OrderMark, 1) + "}"
 }
 
 func (r *rewriter) declareOptions(s *plan.Suite, list []string) {
 	file := r.at(s.Spec)
 	end := file.declOf(s.Spec.Pos()).End()
-	file.insert(file.lineEnd(end), fmt.Sprintf("\n\nfunc (*%s) SuiteOptions() %s {\nreturn %[2]s%s\n}",
+	file.insert(file.lineEnd(end), fmt.Sprintf("\n\nfunc (*%s) SuiteOptions() %s {\nreturn %[2]s%s\n}\n",
 		file.suiteType(s), file.qualifier(end)+"Options", braced(list)))
 }
 
@@ -82,23 +90,19 @@ func (r *rewriter) amendOptions(s *plan.Suite, have model.Options) {
 	}
 	file, lit := r.at(have.Literal), have.Literal
 	added := []string{"Parallel: true"}
-	if serial := element(lit, "Serial"); serial != nil {
-		file.replace(serial.Pos(), serial.End(), stringsLiteral(s.Serial))
+	if serial := have.Element("Serial"); serial != nil {
+		file.replace(serial.Value.Pos(), serial.Value.End(), stringsLiteral(s.Serial))
 	} else if len(s.Serial) > 0 {
 		added = append(added, "Serial: "+stringsLiteral(s.Serial))
 	}
-	if strings.Contains(file.text(lit), "\n") && len(lit.Elts) > 0 {
+	switch {
+	case have.Ordered:
+		old := have.Element("Ordered")
+		file.replace(old.Pos(), old.End(), strings.Join(added, ",\n"))
+		file.replace(s.OrderMark.Pos(), s.OrderMark.End(), "")
+	case strings.Contains(file.text(lit), "\n") && len(lit.Elts) > 0:
 		file.insert(file.lineEnd(lit.Lbrace+1), "\n"+strings.Join(added, ",\n")+",")
-	} else {
+	default:
 		file.insert(lit.Lbrace+1, strings.Join(added, ", ")+comma(lit.Elts))
 	}
-}
-
-func element(lit *ast.CompositeLit, key string) ast.Expr {
-	for _, elt := range lit.Elts {
-		if kv := elt.(*ast.KeyValueExpr); types.ExprString(kv.Key) == key {
-			return kv.Value
-		}
-	}
-	return nil
 }

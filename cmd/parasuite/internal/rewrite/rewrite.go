@@ -53,6 +53,7 @@ func (r *rewriter) family(f *plan.Family) {
 	}
 	r.options(f)
 	for _, s := range f.Suites {
+		r.embedByPointer(f, s)
 		for _, d := range s.Defers {
 			r.deferToCleanup(d)
 		}

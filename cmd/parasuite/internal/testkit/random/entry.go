@@ -54,7 +54,7 @@ func (f *file) insideEntry() place {
 // aroundRuns adds, now and then, what the entry function goes on to do.
 func (f *file) aroundRuns(runs []*node, p place) []*node {
 	switch {
-	case f.percent(2):
+	case f.percent(6):
 		return append(runs, f.entryStatements(p)...)
 	case f.percent(2):
 		closure := text("afterwards := func() {\n").nest(f.statements(p)...).write("}").named("afterwards")

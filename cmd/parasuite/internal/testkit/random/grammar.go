@@ -25,8 +25,8 @@ const (
 	useT       rights = 1 << iota // not in cleanups or parallel subtests, where testify's T is the parent's
 	stop                          // Fatal or panic: not in setup hooks, or a teardown hook that another follows
 	skip                          // only on the test's goroutine
-	cleanup                       // not for the whole suite, if the entry function defers
-	deferral                      // in the entry function, only if the suite has no such cleanups
+	cleanup                       // only on the test's goroutine, and before its cleanups have begun
+	deferral                      // not in every entry function
 	subtest                       // not in the hooks of subtests, which would never end
 	callStored                    // not in a stored closure, which could call itself
 	pause                         // at most one parallel subtest a test, as Go runs several in any order
@@ -187,6 +187,44 @@ var writes = []rule{
 	{0, "$atomic.Add(#)"},
 	{0, "$atomic.Store(#)"},
 	{0, "$once.Do(func() { $int = # })"},
+}
+
+// assertions are what teardown hooks check. Their results depend on whether the
+// test's cleanups have run.
+var assertions = []rule{
+	{useT, "$s.True(<num>%2 == 0)"},
+	{useT, "$s.True($ptr.get()%3 != 1)"},
+	{useT, "$s.True($cell.n%3 != 1)"},
+	{useT, "$s.True($adder == nil || $adder.get()%3 != 1)"},
+	{useT, "$s.True($service == nil || $service.cell.get()%3 != 1)"},
+	{useT, "$s.True($intptr == nil || *$intptr == 0)"},
+	{useT, "$s.True(len($map) == 0)"},
+	{useT, "$s.True(len($chan) == 0)"},
+	{useT, "$s.True($ctx == nil || $ctx.Err() == nil)"},
+	{useT, "$s.True($T.Context().Err() == nil)"},
+	{useT, "$s.True($dir == \"\" || exists§($dir))"},
+}
+
+// tidying are cleanups that name no field, and reach their state through a local variable.
+var tidying = []rule{
+	{cleanup, "{\nc := $ptr\n$T.Cleanup(c.Close)\n}"},
+	{cleanup, "{\nc := &$cell\n$T.Cleanup(func() { c.add(1) })\n}"},
+	{cleanup, "{\nv := newService§($ptr)\n$T.Cleanup(func() { v.cell.Close() })\n}"},
+	{cleanup, "if v := $service; v != nil {\n$T.Cleanup(v.cell.Close)\n}"},
+	{cleanup, "if a := $adder; a != nil {\n$T.Cleanup(func() { a.add(1) })\n}"},
+	{cleanup, "{\np := &$int\n$T.Cleanup(func() { *p++ })\n}"},
+	{cleanup, "if p := $intptr; p != nil {\n*p = #\n$T.Cleanup(func() { *p = 0 })\n}"},
+	{cleanup, "if m := $map; m != nil {\nm[2] = #\n$T.Cleanup(func() { clear(m) })\n}"},
+	{cleanup, "if c := $chan; len(c) < cap(c) {\nc <- #\n$T.Cleanup(func() {\nfor len(c) > 0 {\n<-c\n}\n})\n}"},
+}
+
+// failures are planted in tests, which must still fail afterwards.
+var failures = []rule{
+	{useT, "$s.True(false)"},
+	{stop, "$s.Require().True(false)"},
+	{useT, "$T.Error()"},
+	{stop | panics, "if true {\npanic(#)\n}"},
+	{cleanup, "{\nt := $T\nt.Cleanup(t.Fail)\n}"},
 }
 
 // resets give a variable a value that owes nothing to its last.

@@ -21,7 +21,7 @@ var hooks = []hook{
 	{name: "SetupSubTest", percent: 20, may: inSetup &^ subtest},
 	{name: "TearDownSubTest", percent: 15, may: inTeardown &^ subtest},
 	{name: "AfterTest", params: "a, b string", args: "a, b", percent: 10, may: inTeardown},
-	{name: "TearDownTest", percent: 40, may: inTeardown},
+	{name: "TearDownTest", percent: 60, may: inTeardown},
 	{name: "TearDownSuite", percent: 30, may: inTeardown},
 	{name: "HandleStats", params: "a string, b *suite.SuiteInformation", args: "a, b", percent: 100, may: inTeardown},
 }
@@ -43,7 +43,7 @@ func (f *file) chanceOf(h hook) (percent int) {
 	case h.name == "HandleStats" && !f.hasStats, f.fewHooks && !h.isOfSuite():
 		return 0
 	case h.name == "TearDownSuite" && f.entryDefers:
-		return 70 // A defer is rewritten only if there is a teardown to wait for.
+		return 70 // It must still come before the deferred calls.
 	}
 	return h.percent * (f.length + 1) / 5
 }
@@ -62,6 +62,9 @@ func (f *file) declareHook(s *structType, h hook) {
 	if !anew || f.percent(60) {
 		decl.nest(f.statements(f.insideHook(s, h))...)
 	}
+	if !h.isSetup() {
+		f.perhaps(70, decl, assertions, f.inside(s, h.may))
+	}
 	s.hooks[h.name] = decl.write("}")
 	f.declare(decl)
 }
@@ -70,13 +73,6 @@ func (f *file) insideHook(s *structType, h hook) place {
 	p := f.inside(s, h.may)
 	if p.bias = f.writes; !h.isSetup() {
 		p.bias = reads
-	}
-	if f.entryDefers && h.isOfSuite() {
-		p.may &^= cleanup
-	}
-	// Most suites that do these are left, and so show nothing.
-	if !h.isSetup() && f.percent(85) {
-		p.may &^= subtest
 	}
 	if f.percent(15) {
 		p.may |= skip

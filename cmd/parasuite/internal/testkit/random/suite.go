@@ -118,7 +118,17 @@ func (f *file) declareTests(s *structType, n int) {
 		decl := text("func (s *%s) Test%c%s() {\n", s.name, 'A'+f.IntN(26), f.number())
 		p := f.inside(s, inTest|pause)
 		p.onlyReads = onlyRead
-		f.declare(decl.nest(f.statements(p)...).write("}"))
+		f.perhaps(50, decl, tidying, p)
+		decl.nest(f.statements(p)...)
+		f.perhaps(10, decl, failures, p)
+		f.declare(decl.write("}"))
+	}
+}
+
+// perhaps adds one of rules to decl, in so many cases of a hundred.
+func (f *file) perhaps(percent int, decl *node, rules []rule, p place) {
+	if n := f.choose(rules, p); n != nil && f.percent(percent) {
+		decl.nest(n)
 	}
 }
 
