@@ -1,6 +1,7 @@
 // Bench does the same work with hand-written t.Run and t.Cleanup (the floor),
 // parasuite, testify's suite and Ginkgo, and prints their costs as ratios.
-// It also compares the time that packages of suites take to compile.
+// It also compares the time that packages of suites take to compile, and measures
+// isolation and tables.
 package main
 
 import (
@@ -33,15 +34,20 @@ func main() {
 	}
 	rounds := flag.Int("rounds", 21, "how often to run each framework")
 	chartFile := flag.String("chart", "", "write an SVG chart to `file`")
-	only := flag.String("only", "", "measure only `what`: compile or run")
+	only := flag.String("only", "", "measure only `what`: compile, run or isolate")
 	flag.Parse()
-	if *only != "run" {
+	if *only == "" || *only == "compile" {
 		if err := printCompileTimes(max(*rounds/3, 1)); err != nil {
 			log.Fatal(err)
 		}
 	}
-	if *only != "compile" {
+	if *only == "" || *only == "run" {
 		printRunTimes(max(*rounds, 1), *chartFile)
+	}
+	if *only == "" || *only == "isolate" {
+		if err := printIsolation(max(*rounds/3, 1)); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 

@@ -97,6 +97,47 @@ func TestEveryFaultInEveryPlace(t *testing.T) {
 	checkEveryWay(t, scenario.Batch{Scenarios: scenarios, Parallel: 4, Procs: 2, Keep: "A|B"})
 }
 
+// asRow moves the steps of TestA to a row, for a batch that keeps only the table.
+func asRow(s scenario.Scenario) scenario.Scenario {
+	s.Tests = map[string]scenario.Level{scenario.Rows[0]: s.Tests["TestA"]}
+	return s
+}
+
+func TestEveryFaultInARow(t *testing.T) {
+	t.Parallel()
+	var scenarios []scenario.Scenario
+	for _, f := range everywhere(scenario.Faults...) {
+		for i, s := range variants(f) {
+			s.Parallel = i%2 == 1 && !s.Ordered
+			scenarios = append(scenarios, asRow(s))
+		}
+	}
+	scenario.Check(t, scenario.Batch{Scenarios: scenarios, Mode: scenario.Plain, Parallel: 4, Procs: 2, Keep: scenario.Table})
+	scenario.Check(t, scenario.Batch{Scenarios: scenarios, Mode: scenario.JSON, Basic: true, Parallel: 4, Procs: 2, Keep: scenario.Table})
+}
+
+func TestEveryFaultInAnIsolatedTest(t *testing.T) {
+	t.Parallel()
+	if !child.HasGo("go1.25") {
+		t.Skip("no isolation")
+	}
+	mine := isolatedShare.nextOrAll(t)
+	for n, pause := range pauses {
+		var methods, rows []scenario.Scenario
+		for i, f := range everywhere(append(scenario.Faults, scenario.Exit, scenario.Kill)...) {
+			s := build(pause, f)
+			s.Isolate, s.Parallel, s.TearDownFirst = true, i%2 == 0, i%3 == 0
+			if inFirstProcess := f.hook == "HandleStats" && (f.op == scenario.Exit || f.op == scenario.Kill); mine(i+n) && !inFirstProcess {
+				methods, rows = append(methods, s), append(rows, asRow(s))
+			}
+		}
+		scenario.Check(t, scenario.Batch{Scenarios: methods, Mode: modes[n], Basic: n == 1, Parallel: 4, Procs: 2, Keep: "A"})
+		if n == 0 {
+			scenario.Check(t, scenario.Batch{Scenarios: rows, Mode: scenario.Verbose, Parallel: 4, Procs: 2, Keep: scenario.Table})
+		}
+	}
+}
+
 // hanging returns a batch in which all scenarios wait out their hangs at once.
 func hanging(scenarios []scenario.Scenario) scenario.Batch {
 	for i := range scenarios {
@@ -138,7 +179,7 @@ var seed = flag.Int64("seed", time.Now().Unix(), "picks the twentieth of the fau
 // A share is one twentieth of a long test. Each round of -count takes the next.
 type share struct{ round int64 }
 
-var pairShare, hangShare, statusShare share
+var pairShare, hangShare, statusShare, isolatedShare share
 
 // next returns a function that tells whether a case belongs to this round.
 func (s *share) next(t *testing.T) func(int) bool {

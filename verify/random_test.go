@@ -78,6 +78,51 @@ func waitingSuite(t *rapid.T) scenario.Scenario {
 	return s
 }
 
+// TestRandomIsolatedSuites runs a tenth as many, with a process for each test.
+func TestRandomIsolatedSuites(t *testing.T) {
+	t.Parallel()
+	dependOnCheckout(t)
+	const size = 10
+	for first := 0; first < howMany()/10; first += size {
+		b := scenario.Batch{Mode: []scenario.Mode{scenario.Verbose, scenario.Plain, scenario.JSON}[first/size%3], Basic: first/size%2 == 0, Parallel: 4, Procs: 2}
+		for i := range size {
+			b.Scenarios = append(b.Scenarios, rapid.Custom(isolatedSuite).Example(int(*seed)+first+i))
+		}
+		scenario.Check(t, b)
+	}
+}
+
+// isolatedSuite has deaths or pauses. With both, what has happened before a death would depend on timing.
+func isolatedSuite(t *rapid.T) scenario.Scenario {
+	faults, without := scenario.Faults, []scenario.Op{}
+	if maybe(t) {
+		faults, without = append([]scenario.Op{scenario.Exit, scenario.Kill}, faults...), []scenario.Op{scenario.Parallel, scenario.RawParallel}
+	}
+	s := oneSuite(t, faults)
+	s.Isolate, s.Ordered, s.Serial = true, false, nil
+	for _, level := range s.Tests {
+		drop(level, without...)
+	}
+	drop(s.Suite, scenario.Run)
+	delete(s.Suite, "HandleStats") // it runs in the first process
+	return s
+}
+
+// drop removes steps from a level and its subtests.
+func drop(level scenario.Level, ops ...scenario.Op) {
+	var from func([]scenario.Step) []scenario.Step
+	from = func(steps []scenario.Step) []scenario.Step {
+		for i, step := range steps {
+			steps[i].Steps = from(step.Steps)
+			drop(step.Sub, ops...)
+		}
+		return slices.DeleteFunc(steps, func(step scenario.Step) bool { return slices.Contains(ops, step.Op) })
+	}
+	for hook, steps := range level {
+		level[hook] = from(steps)
+	}
+}
+
 func hangingSuite(t *rapid.T) scenario.Scenario {
 	s := oneSuite(t, append([]scenario.Op{scenario.Hang}, scenario.Faults...))
 	s.Hangs, s.ParallelEntry = true, true
@@ -89,7 +134,7 @@ func pick[V any](t *rapid.T, values ...V) V { return rapid.SampledFrom(values).D
 func maybe(t *rapid.T) bool { return rapid.Bool().Draw(t, "maybe") }
 
 func filter(t *rapid.T) string {
-	return pick(t, "", "", "", "", "", "", "", "", "", "TestA", "Test[BC]", "C$|TestB", "Test")
+	return pick(t, "", "", "", "", "", "", "", "", "", "TestA", "Test[BC]", "[CT]$|TestB", "Test")
 }
 
 func batch(t *rapid.T) scenario.Batch {
@@ -111,14 +156,14 @@ func oneSuite(t *rapid.T, faults []scenario.Op) scenario.Scenario {
 	s := scenario.Scenario{
 		Hooks:         pick(t, scenario.AllHooks, scenario.AllHooks, scenario.AllHooks, scenario.SetupHooks, scenario.TeardownHooks, scenario.NoHooks),
 		ParallelEntry: maybe(t), Parallel: maybe(t), Inherit: maybe(t), Timeout: maybe(t), Abandon: maybe(t), Interrupt: maybe(t), Contexts: maybe(t),
-		Serial: pick(t, nil, []string{"TestB"}, []string{"TestA", "TestC"}),
+		Serial: pick(t, nil, []string{"TestB"}, []string{"TestA", "TestC"}, []string{scenario.Table}),
 		Tests:  map[string]scenario.Level{},
 	}
 	s.TearDownFirst, s.Ordered = maybe(t), !s.Parallel && pick(t, false, false, true)
 	// Limits promise nothing beside T().Parallel, so a suite has one or the other.
 	g := generator{t, pick(t, scenario.Acquire, scenario.Acquire, scenario.RawParallel), faults}
 	s.Suite = g.level(0, "SetupSuite", "TearDownSuite", "HandleStats")
-	for _, name := range scenario.Methods {
+	for _, name := range slices.Concat(scenario.Methods[:3], scenario.Rows) {
 		s.Tests[name] = g.level(1, "SetupTest", "BeforeTest", "Body", "AfterTest", "TearDownTest")
 	}
 	return s

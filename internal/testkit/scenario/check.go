@@ -137,7 +137,7 @@ func (b Batch) predict() *oracle {
 	verdict := "PASS"
 	for i, s := range b.Scenarios {
 		name := fmt.Sprint(entry, "/", i)
-		(&oracle{s, all.events, all.reports}).runSuite(name, b)
+		(&oracle{s, all.events, all.reports, nil}).runSuite(name, b)
 		if all.reports[name].Verdict == "FAIL" {
 			verdict = "FAIL"
 		}

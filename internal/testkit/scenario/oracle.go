@@ -14,6 +14,7 @@ type oracle struct {
 	Scenario
 	events  map[string][]Event
 	reports child.Reports
+	process *process // nil in the first process
 }
 
 // A test is the oracle's account of a suite, test or subtest.
@@ -59,7 +60,9 @@ func (m *oracle) runSuite(name string, b Batch) {
 		s.log(atRun + "no test of " + suiteTypes[m.Hooks] + " is selected, so no hook runs")
 	default:
 		s.register(func() { s.hook("HandleStats", s.stats()) })
-		s.stage("SetupSuite", "TearDownSuite")
+		if !m.Isolate {
+			s.stage("SetupSuite", "TearDownSuite")
+		}
 		s.then(func() { s.runMethods(selected) })
 		s.advance()
 	}
@@ -81,21 +84,53 @@ func (t *test) runMethods(selected []string) {
 	}
 	for _, name := range selected {
 		m := t.child(name, t.Tests[name])
-		m.serial = t.Ordered || strings.Contains(strings.Join(t.Serial, " "), name)
-		if t.Parallel {
-			m.then(m.pauseIfAllowed)
-		}
-		if t.TearDownFirst {
-			m.stage("", "TearDownTest")
-			m.stage("", "AfterTest")
-			m.stage("SetupTest", "")
-			m.stage("BeforeTest", "")
+		m.serial = t.Ordered || t.process != nil || strings.Contains(strings.Join(t.Serial, " "), name)
+		if name == Table {
+			m.startTable()
 		} else {
-			m.stage("SetupTest", "TearDownTest")
-			m.stage("BeforeTest", "AfterTest")
+			m.startTest()
 		}
-		m.start()
 	}
+}
+
+func (t *test) startTable() {
+	if t.Parallel {
+		t.then(t.pauseIfAllowed)
+	}
+	if t.Isolate && t.process == nil {
+		t.then(t.runInChild)
+	}
+	t.then(func() {
+		for _, name := range Rows {
+			if t.process == nil || t.process.test == t.name+"/"+name {
+				row := t.child(name, t.Tests[name])
+				row.serial = t.serial
+				row.startTest()
+			}
+		}
+	})
+	t.advance()
+}
+
+func (t *test) startTest() {
+	if t.Parallel {
+		t.then(t.pauseIfAllowed)
+	}
+	switch {
+	case t.Isolate && t.process == nil:
+		t.then(t.runInChild)
+		t.advance()
+		return
+	case t.TearDownFirst:
+		t.stage("", "TearDownTest")
+		t.stage("", "AfterTest")
+		t.stage("SetupTest", "")
+		t.stage("BeforeTest", "")
+	default:
+		t.stage("SetupTest", "TearDownTest")
+		t.stage("BeforeTest", "AfterTest")
+	}
+	t.start()
 }
 
 func (t *test) runSubtest(steps Level) {
@@ -116,6 +151,9 @@ func (t *test) child(name string, steps Level) *test {
 		c.instance = t.instance
 	}
 	t.subtests = append(t.subtests, c)
+	if t.process != nil && !t.process.speaksFor(c) {
+		t.process.open[c] = true
+	}
 	return c
 }
 
@@ -226,7 +264,11 @@ func (t *test) note(place string) {
 	if t.instance != t.name {
 		e.Instance, t.instance = t.instance, t.name
 	}
-	t.events[t.name] = append(t.events[t.name], e)
+	key := t.name
+	if t.process != nil {
+		key = Key(t.name, t.process.test)
+	}
+	t.events[key] = append(t.events[key], e)
 	for p := t.parent; p != nil; p = p.parent {
 		p.below++
 	}
@@ -234,7 +276,13 @@ func (t *test) note(place string) {
 
 func (t *test) isCancelled() bool { return t != nil && (t.cancelled || t.parent.isCancelled()) }
 
-func (t *test) log(message string) { t.messages = append(t.messages, message) }
+func (t *test) log(message string) {
+	if t.process.speaksFor(t) {
+		t.process.messages = append(t.process.messages, message)
+	} else {
+		t.messages = append(t.messages, message)
+	}
+}
 
 func (t *test) fail(message string) {
 	t.log(message)
@@ -253,13 +301,29 @@ func (t *test) verdict() string {
 	return "PASS"
 }
 
-func (t *test) report() { t.reports[t.name] = child.Report{Verdict: t.verdict(), Messages: t.messages} }
+func (t *test) report() {
+	if p := t.process; p.speaksFor(t) {
+		if t.name == p.test {
+			p.verdict = t.verdict()
+		}
+		return
+	} else if p != nil {
+		delete(p.open, t)
+	}
+	t.reports[t.name] = child.Report{Verdict: t.verdict(), Messages: t.messages}
+}
 
 func (t *test) stats() string {
 	var results []string
 	for _, m := range t.subtests {
-		if name := strings.TrimPrefix(m.name, t.name+"/"); strings.HasPrefix(name, "Test") {
-			results = append(results, name+" "+m.verdict())
+		tests := []*test{m}
+		if m.name == t.name+"/"+Table && len(m.subtests) > 0 {
+			tests = m.subtests
+		}
+		for _, test := range tests {
+			if name := strings.TrimPrefix(test.name, t.name+"/"); strings.HasPrefix(name, "Test") {
+				results = append(results, name+" "+test.verdict())
+			}
 		}
 	}
 	sort.Strings(results)

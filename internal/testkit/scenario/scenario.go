@@ -30,12 +30,13 @@ const (
 type Scenario struct {
 	Hooks         Hooks            `json:",omitempty"`
 	Suite         Level            `json:",omitempty"`
-	Tests         map[string]Level `json:",omitempty"` // those of [Methods] that do something
+	Tests         map[string]Level `json:",omitempty"` // those of [Methods] and [Rows] that do something
 	ParallelEntry bool             `json:",omitempty"`
 	Parallel      bool             `json:",omitempty"`
 	Serial        []string         `json:",omitempty"`
 	Inherit       bool             `json:",omitempty"`
 	TearDownFirst bool             `json:",omitempty"`
+	Isolate       bool             `json:",omitempty"` // with no Serial method, and no Run in the suite's own hooks
 	Ordered       bool             `json:",omitempty"`
 	Timeout       bool             `json:",omitempty"` // one that is never reached
 	Abandon       bool             `json:",omitempty"` // an AbandonAfter that is never reached
@@ -56,7 +57,13 @@ const (
 )
 
 // Methods are the tests of every suite.
-var Methods = []string{"TestA", "TestB", "TestC"}
+var Methods = []string{"TestA", "TestB", "TestC", Table}
+
+// Table is the method that returns Rows.
+const Table = "TestT"
+
+// Rows are the rows of Table.
+var Rows = []string{"row1", "row2"}
 
 // LimitSizes are the sizes of the limits, in the order of their creation.
 var LimitSizes = []int{2, 1, 3}
@@ -93,6 +100,12 @@ const (
 
 // Hang blocks for good. If need be it first cancels the test, through Go.
 const Hang Op = "Hang"
+
+// These steps end the process of an isolated test.
+const (
+	Exit Op = "Exit"
+	Kill Op = "Kill"
+)
 
 // These steps are for [CheckInterrupted]. Await returns soon after Ctrl-C, and
 // Stuck never does.

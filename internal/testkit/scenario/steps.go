@@ -20,6 +20,10 @@ func (t *test) do(at string, step Step) {
 		t.acquire(step.Limits)
 	case Go:
 		t.goroutine(at, step.Steps)
+	case Exit:
+		panic(death("exit status 3"))
+	case Kill:
+		panic(death("signal: killed"))
 	case Hang:
 		t.hang(at)
 	default:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/testkit/scenario"
 	"github.com/parasuite/parasuite/suite"
 )
@@ -45,7 +46,9 @@ func TestMain(m *testing.M) {
 	close(released)
 	checkGoroutines(before)
 	checkLimits()
-	write(scenario.Entry{End: true})
+	if isolate.Child == nil {
+		write(scenario.Entry{End: true})
+	}
 }
 
 var file, fileErr = os.OpenFile("journal", os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
@@ -57,7 +60,12 @@ func write(e scenario.Entry) {
 	}
 }
 
-func journal(test string, e scenario.Event) { write(scenario.Entry{Test: test, Event: e}) }
+func journal(test string, e scenario.Event) {
+	if isolate.Child != nil {
+		test = scenario.Key(test, isolate.Child.Test)
+	}
+	write(scenario.Entry{Test: test, Event: e})
+}
 
 // divertStderr keeps reports of hung tests, whose number depends on timing, out of
 // the output. A crash still shows there.

@@ -3,12 +3,14 @@ package player
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"runtime"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/parasuite/parasuite/internal/testkit/scenario"
 	"github.com/parasuite/parasuite/suite"
@@ -107,6 +109,11 @@ func (s *base) do(at string, step scenario.Step) {
 	case scenario.Cleanup:
 		s.promise(scenario.Registers + at)
 		s.Cleanup(func() { s.call(at, step.Steps) })
+	case scenario.Exit:
+		os.Exit(3)
+	case scenario.Kill:
+		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+		select {}
 	case scenario.Await:
 		<-interrupted
 	case scenario.Stuck:

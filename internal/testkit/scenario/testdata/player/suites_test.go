@@ -5,6 +5,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/parasuite/parasuite/internal/testkit/scenario"
 	"github.com/parasuite/parasuite/suite"
 )
 
@@ -19,6 +20,7 @@ type (
 func (s *base) SuiteOptions() suite.Options {
 	o := suite.Options{Parallel: s.scenario.Parallel, Serial: s.scenario.Serial, Inherit: s.scenario.Inherit}
 	o.HandleInterrupt, o.TearDownFirst, o.Ordered = s.scenario.Interrupt, s.scenario.TearDownFirst, s.scenario.Ordered
+	o.Isolate = s.scenario.Isolate
 	if s.scenario.Timeout {
 		o.Timeout = time.Hour
 	}
@@ -37,6 +39,10 @@ func (s *base) SuiteOptions() suite.Options {
 func (s *base) TestA() { s.hook("Body") }
 func (s *base) TestB() { s.hook("Body") }
 func (s *base) TestC() { s.hook("Body") }
+
+func (*base) TestT() suite.Table {
+	return suite.Rows(map[string]none{scenario.Rows[0]: {}, scenario.Rows[1]: {}}, func(s *base, _ none) { s.hook("Body") })
+}
 
 func (s *setupHooks) SetupSuite()            { s.hook("SetupSuite") }
 func (s *setupHooks) SetupTest()             { s.hook("SetupTest") }
