@@ -7,26 +7,42 @@ import (
 
 	"github.com/parasuite/parasuite/internal/flags"
 	"github.com/parasuite/parasuite/internal/selection"
+	"github.com/parasuite/parasuite/internal/stack"
 )
 
 // A history is what the runs on one test have left for the next.
 type history struct {
 	mu      sync.Mutex
-	runs    map[*suiteType]int
+	runs    map[site]int
 	chosen  bool     // one has chosen its methods
 	unasked []string // the names that were not given to t.Run, because -run or -skip would have had them refused
+}
+
+// A site is a call of Run in the source, for one type.
+type site struct {
+	none any // a nil instance
+	line stack.Line
+}
+
+func (r *run) site() site { return site{r.none, r.caller.Line()} }
+
+// count returns how many runs a site has made.
+func (h *history) count(s site) int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.runs[s]
 }
 
 // histories has an entry for each test that a suite is running on.
 var histories syncMap[*testing.T, *history]
 
-// count gives the run its history, and its number there.
-func (r *run) count() {
-	r.history, r.first = histories.add(r.t, &history{runs: map[*suiteType]int{}})
+// enter gives the run its history, and its number there.
+func (r *run) enter() {
+	r.history, r.first = histories.add(r.t, &history{runs: map[site]int{}})
 	r.history.mu.Lock()
 	defer r.history.mu.Unlock()
-	r.history.runs[r.suiteType]++
-	r.number = r.history.runs[r.suiteType]
+	r.history.runs[r.site()]++
+	r.number = r.history.runs[r.site()]
 }
 
 // swapUnasked replaces the unasked names, and reports whether they have been set before.

@@ -5,8 +5,8 @@ import (
 	"path"
 
 	"github.com/parasuite/parasuite/internal/isolate"
-	"github.com/parasuite/parasuite/internal/lifecycle"
-	"github.com/parasuite/parasuite/internal/report"
+	"github.com/parasuite/parasuite/internal/shape"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // identity returns what tells this call of Run from all others, in any process of the binary.
@@ -17,7 +17,7 @@ func (r *run) identity() string {
 
 // Step returns what a child must run of the suite, to come to this test.
 func (s *scope) Step() (suite string, step isolate.Step) {
-	step.Method = s.level.Method()
+	step.Method, step.Value = s.level.Method(), shape.Fingerprint(s.run.original)
 	for at := s; at != nil; at = at.parent {
 		if at.row != nil {
 			step.Row, step.HasRow = []byte(at.row.name), true
@@ -37,10 +37,19 @@ func (r *run) findStep() bool {
 	if ok {
 		order.Arrive()
 		r.step = &step
-	} else if lifecycle.InIsolatedSetup(r.t) {
-		report.Error(r.t, r.caller.Line(), lifecycle.NoTestsInSetup)
+	} else {
+		unofficial.TestOf(r.t).SwapHasSubtests(true) // as if -run had refused its tests
 	}
 	return ok
+}
+
+// checkValue fails a child whose run is one of a loop's, and has another value than in the
+// first process. A loop over a map does that, and some value would never be tested.
+func (r *run) checkValue() {
+	if r.step != nil && r.original != nil && r.history.count(r.site()) > 1 && r.step.Value != shape.Fingerprint(r.original) {
+		r.root.level.Errorf("this call of Run is repeated on one t, and its value differs between processes (Options.Isolate): " +
+			"give each run a t.Run with a name of its own")
+	}
 }
 
 // chooseStep chooses the one method that leads to the isolated test, if there is one.

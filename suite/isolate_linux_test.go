@@ -89,3 +89,16 @@ func TestSharedFixtureIsSetUpOnceForFuzzWorkers(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "starts\nstops\n", string(log))
 }
+
+func TestHungChildTearsDownAndPrintsItsStacks(t *testing.T) {
+	t.Parallel()
+	output := runFixtures(t, "test -run TestIsolatedHangAtDeadline/TestA -timeout 20s").Output
+	assert.Regexp(t, `(?s)TearDownTest.*TearDownSuite.*goroutine \d+ .*fixtures\.hang`, output)
+}
+
+func TestStuckStepsCostAChildNoOtherTeardown(t *testing.T) {
+	t.Parallel()
+	output := runFixtures(t, "test -run TestIsolatedStuckTeardown/TestA").Output
+	assert.Regexp(t, `(?s)TearDownTest.*TearDownSuite`, output)
+	assert.NotContains(t, output, "killed")
+}

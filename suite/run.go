@@ -62,7 +62,7 @@ type run struct {
 	t        *testing.T
 	caller   stack.PC
 	none     any           // a nil instance
-	number   int           // among the runs of its type on t
+	number   int           // among the runs of its type and caller on t
 	step     *isolate.Step // nil unless it leads to the test that this process was started for
 	root     scope
 	original any // the value as it was passed
@@ -83,9 +83,12 @@ var inUse syncMap[any, struct{}]
 // prepare reports whether there is anything to run. It is given a nil instance,
 // and the first of the values that were passed to Run.
 func (r *run) prepare(none, value any, values int) bool {
-	r.none, r.suiteType = none, typeOf(none, r.global)
-	r.count()
-	return r.findStep() && r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure() && r.arrange() && r.isolate()
+	r.none = none
+	if r.enter(); !r.findStep() {
+		return false
+	}
+	r.suiteType = typeOf(none, r.global)
+	return r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure() && r.arrange() && r.isolate()
 }
 
 // open reports whether the call of Run and the suite's type are in order.
@@ -161,4 +164,5 @@ func (r *run) end() {
 		histories.delete(r.t)
 	}
 	r.logOrder()
+	r.checkValue()
 }

@@ -59,6 +59,9 @@ func (s *scope) runTable() {
 		}
 		return
 	}
+	if t := s.level.Node().T; t.Failed() {
+		t.FailNow() // the rows may be wrong
+	}
 	s.listed = true
 	for _, i := range s.chooseRows(rows) {
 		test := r.root.child(rows[i].body, part)

@@ -24,6 +24,14 @@ func Fix(name, value string) error {
 // fixed is a flag's value that ignores Set.
 type fixed struct{ flag.Value }
 
+// String may be called on the zero value, by flag.PrintDefaults.
+func (f fixed) String() string {
+	if f.Value == nil {
+		return ""
+	}
+	return f.Value.String()
+}
+
 func (fixed) Set(string) error { return nil }
 func (f fixed) Get() any       { return f.Value.(flag.Getter).Get() }
 
@@ -31,6 +39,13 @@ func (f fixed) IsBoolFlag() bool {
 	b, ok := f.Value.(interface{ IsBoolFlag() bool })
 	return ok && b.IsBoolFlag()
 }
+
+// WereReplaced reports whether an init function has replaced flag.CommandLine before
+// package testing defined its flags.
+func WereReplaced() bool { return initial.Lookup("test.run") == nil }
+
+// Export gives the source's variable a value, for the processes that tests start.
+func (s Source) Export(value string) error { return os.Setenv(s.variable, value) }
 
 var fuzzArgument = regexp.MustCompile(`^--?test\.fuzz(=.|$)`)
 

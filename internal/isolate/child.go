@@ -20,6 +20,12 @@ import (
 // beatInterval is how often a child shows that it is alive, and looks for a request to stop.
 const beatInterval = 50 * time.Millisecond
 
+// A heartbeat is one of these bytes.
+const (
+	idle    byte = iota
+	watched      // a suite or Main is open, so after a stop the child bounds each step of its teardown itself
+)
+
 // Child is this process's order, or nil if it is no child.
 var Child *Order
 
@@ -50,6 +56,7 @@ func (o *Order) obey(text string) error {
 	} else {
 		_ = os.Unsetenv(raceVariable)
 	}
+	_ = os.Setenv(withinVariable, o.Test) // a test's name has no NUL
 	share.Upstream, profile.Process = o.file(socketFile), o.Test
 	stop.BecomeChild(o.Timeout)
 	requests, err := os.Open(o.file(stopFile))
@@ -88,14 +95,22 @@ type lifeline struct {
 }
 
 func (l *lifeline) poll() {
-	if _, err := l.beats.Write([]byte{0}); err != nil {
+	beat := idle
+	if stop.AnyOpen() {
+		beat = watched
+	}
+	if _, err := l.beats.Write([]byte{beat}); err != nil {
 		l.orphaned()
 		return
 	}
 	more, _ := io.ReadAll(l.requests) // the first process kills a child that does not stop
 	var request stopRequest
 	if l.text = append(l.text, more...); len(more) > 0 && json.Unmarshal(l.text, &request) == nil {
-		stop.Interrupt(request.Cause, request.Grace)
+		if request.NearTimeout {
+			stop.All(request.Cause, request.Grace) // Go's own -timeout then prints the stacks
+		} else {
+			stop.Interrupt(request.Cause, request.Grace)
+		}
 	}
 	time.AfterFunc(beatInterval, l.poll)
 }
@@ -103,6 +118,13 @@ func (l *lifeline) poll() {
 // orphaned tears down, and does what the first process would have done afterwards.
 func (l *lifeline) orphaned() {
 	cleanUpAfterExit(l.order.Dir)
-	time.AfterFunc(stop.Grace+stop.DefaultCleanupTimeout, func() { os.Exit(1) })
 	stop.Interrupt("the first process has ended", stop.Grace)
+	time.AfterFunc(stop.DefaultCleanupTimeout, exitUnlessWatched)
+}
+
+func exitUnlessWatched() {
+	if !stop.AnyOpen() {
+		os.Exit(1)
+	}
+	time.AfterFunc(stop.DefaultCleanupTimeout, exitUnlessWatched)
 }

@@ -20,7 +20,7 @@ type command struct {
 	cmd    *exec.Cmd
 	group  group
 	output *os.File      // ends with endOfOutput
-	beats  chan struct{} // receives whenever the child shows that it is alive
+	beats  chan byte     // receives whenever the child shows that it is alive
 	exited chan struct{} // closed when the child and its group have ended
 
 	beatPipe *os.File
@@ -33,8 +33,9 @@ const endOfOutput = frame + "=== END OF PROCESS"
 
 // start starts a child for an order.
 func start(o *Order) (c *command, err error) {
-	path, err := os.Executable()
-	if err = firstOf(origin.DirErr, err); err != nil {
+	path, pathErr := os.Executable()
+	dir, dirErr := origin.Dir()
+	if err = firstOf(pathErr, dirErr); err != nil {
 		return nil, err
 	}
 	if err := os.WriteFile(o.file(stopFile), nil, 0o600); err != nil {
@@ -43,9 +44,9 @@ func start(o *Order) (c *command, err error) {
 	output, outputEnd, outputErr := os.Pipe()
 	beats, beatsEnd, beatsErr := os.Pipe()
 	defer beatsEnd.Close()
-	c = &command{output: output, beatPipe: beats, beats: make(chan struct{}, 1), exited: make(chan struct{})}
+	c = &command{output: output, beatPipe: beats, beats: make(chan byte, 1), exited: make(chan struct{})}
 	if err = firstOf(outputErr, beatsErr); err == nil {
-		c.cmd = &exec.Cmd{Path: path, Args: args, Dir: origin.Dir, Stdout: outputEnd, Stderr: outputEnd}
+		c.cmd = &exec.Cmd{Path: path, Args: args, Dir: dir, Stdout: outputEnd, Stderr: outputEnd}
 		o.Beat = prepareGroup(c.cmd, beatsEnd)
 		c.cmd.Env = environment(o)
 		c.group, err = startGroup(c.cmd)
@@ -89,11 +90,12 @@ func (c *command) wait(output *os.File) {
 
 func (c *command) listen() {
 	for text := make([]byte, 64); ; {
-		if _, err := c.beatPipe.Read(text); err != nil {
+		n, err := c.beatPipe.Read(text)
+		if err != nil {
 			return
 		}
 		select {
-		case c.beats <- struct{}{}:
+		case c.beats <- text[n-1]:
 		default:
 		}
 	}

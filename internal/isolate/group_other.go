@@ -15,6 +15,7 @@ type group struct{}
 func prepareGroup(*exec.Cmd, *os.File) uintptr { return 0 }
 func startGroup(*exec.Cmd) (group, error)      { return group{}, errNoProcesses }
 func (group) kill()                            {}
+func (group) quit()                            {}
 func (group) close()                           {}
 func inheritedPipe(uintptr) *os.File           { return nil }
 func cleanUpAfterExit(string)                  {}

@@ -30,6 +30,7 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 }
 
 func (g group) kill() { _ = syscall.Kill(-int(g), syscall.SIGKILL) } // it may be empty by now
+func (g group) quit() { _ = syscall.Kill(int(g), syscall.SIGQUIT) }
 func (group) close()  {}
 
 // inheritedPipe returns the pipe that prepareGroup has passed, and keeps it from other processes.

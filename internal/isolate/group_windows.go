@@ -54,6 +54,9 @@ func (g group) kill() {
 	_, _, _ = terminateJobObject.Call(g.job, 1)
 }
 
+// quit does nothing, since no signal makes Go print its stacks here.
+func (group) quit() {}
+
 func (g group) close() { _ = syscall.CloseHandle(syscall.Handle(g.job)) }
 
 // inheritedPipe returns the pipe that prepareGroup has passed, and keeps it from other processes.

@@ -33,6 +33,7 @@ type Step struct {
 	Method string // empty if it is the suite's setup that leads to the test
 	Row    []byte // of a table; unlike a string, JSON keeps it whole
 	HasRow bool
+	Value  string // the fingerprint of the value that was passed to Run
 }
 
 // The files in a child's directory.
@@ -47,8 +48,9 @@ func (o *Order) file(name string) string { return filepath.Join(o.Dir, name) }
 
 // A stopRequest is the content of stopFile.
 type stopRequest struct {
-	Cause string
-	Grace time.Duration // how long tests get to return
+	Cause       string
+	Grace       time.Duration // how long tests get to return
+	NearTimeout bool
 }
 
 // Contains reports whether the test with that name is the order's, or lies below it.
@@ -73,11 +75,11 @@ func (o *Order) Tries() int {
 	return most + 1
 }
 
-// fixedFlags returns the flags of a child that is to run the test t.
-func fixedFlags(t *testing.T) map[string]string {
+// fixedFlags returns the flags of a child that is to run the test t, with left as its -timeout.
+func fixedFlags(t *testing.T, left time.Duration) map[string]string {
 	fixed := map[string]string{
 		"test.run": selection.Narrow(flags.Value("test.run"), t.Name()), "test.v": "test2json",
-		"test.count": "1", "test.shuffle": "off", "test.paniconexit0": "true", "test.timeout": "0",
+		"test.count": "1", "test.shuffle": "off", "test.paniconexit0": "true", "test.timeout": left.String(),
 	}
 	for _, name := range []string{
 		"test.bench", "test.fuzz", "test.list", "test.testlogfile", "test.gocoverdir",
@@ -88,9 +90,6 @@ func fixedFlags(t *testing.T) map[string]string {
 	fixed["test.fuzzworker"] = "false"
 	if flags.Value("test.cpu") != "" {
 		fixed["test.cpu"] = strconv.Itoa(runtime.GOMAXPROCS(0))
-	}
-	if deadline, ok := t.Deadline(); ok {
-		fixed["test.timeout"] = time.Until(deadline).String()
 	}
 	if settings, _ := selection.Read(); settings.Shuffled { // an error has failed the suite
 		fixed["testify.seed"] = strconv.FormatInt(settings.Seed, 10)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/parasuite/parasuite/internal/report"
 )
 
 // outputTB has the methods that a T has from Go 1.25.
@@ -27,6 +29,7 @@ const (
 
 // A printer writes the lines of one child to tests of this process.
 type printer struct {
+	test      *testing.T // the isolated one
 	verbose   bool
 	inMessage bool // the last line belongs to a call such as t.Log
 	held      int
@@ -39,19 +42,24 @@ const indent = "    "
 
 var messageStart = regexp.MustCompile(`^` + indent + `\S+:\d+: `)
 
+// print writes a line, which has come while t was the last test to speak.
 func (p *printer) print(t *testing.T, line string) {
-	if strings.HasPrefix(strings.TrimPrefix(line, errorBegin), indent) {
+	if report.MarksErrors && strings.HasPrefix(strings.TrimPrefix(line, errorBegin), indent) {
 		line = unescape.Replace(line)
 	}
 	p.inMessage = p.inMessage && strings.HasPrefix(line, indent+indent) || strings.HasPrefix(line, indent) && messageStart.MatchString(line)
-	if p.inMessage {
-		line = line[len(indent):] // this process indents it again
-	} else if p.held += len(line) + 1; p.held > mostHeld && !p.verbose && p.openFile() {
+	switch {
+	case p.inMessage:
+		write(t, line[len(indent):]) // this process indents it again
+	case p.verbose:
+		write(t, line)
+	case p.held <= mostHeld || !p.openFile():
+		p.held += len(line) + 1
+		write(p.test, line) // t may be another subtest than the one that printed it, and pass
+	default:
 		_, _ = p.overflow.WriteString(line) // close sees any error
 		_ = p.overflow.WriteByte('\n')
-		return
 	}
-	write(t, line)
 }
 
 func write(t testing.TB, line string) {
@@ -63,7 +71,7 @@ func (p *printer) openFile() bool {
 	if p.file == nil {
 		file, err := os.CreateTemp("", "output")
 		if err != nil {
-			p.verbose = true
+			p.held = 0
 			return false
 		}
 		p.file, p.overflow = file, bufio.NewWriter(file)
@@ -71,8 +79,9 @@ func (p *printer) openFile() bool {
 	return true
 }
 
-// close removes the file. If t has failed, it keeps the file instead, and shows its end.
-func (p *printer) close(t *testing.T) {
+// close removes the file. If the test has failed, it keeps the file instead, and shows its end.
+func (p *printer) close() {
+	t := p.test
 	if p.file == nil {
 		return
 	}

@@ -24,7 +24,8 @@ type Process struct {
 	Order  Order // with Path, List and Held; Run fills in the rest
 	Test   Test
 	Limits watchdog.Limits
-	Rows   []string // what the child has listed
+	Watch  *stop.Watch // of its suite
+	Rows   []string    // what the child has listed
 }
 
 // A Test is what a Process needs of its level.
@@ -32,8 +33,6 @@ type Test interface {
 	// Context is cancelled when the child must stop, and Cause then says why.
 	Context() context.Context
 	Cause() string
-	// Cutoff returns when a wait that begins now must end, or zero.
-	Cutoff() time.Time
 	// Fail fails the test at its own line.
 	Fail(message string)
 	// Waited is told how long the child has waited for a limit or a fixture.
@@ -56,7 +55,7 @@ func (p *Process) Run(_ runner.Level, t *testing.T) {
 
 func (p *Process) run(t *testing.T) (skipped bool, err error) {
 	o := &p.Order
-	o.Test, o.Flags, o.Verbose, o.Timeout = t.Name(), fixedFlags(t), flags.Verbose(), stop.Timeout()
+	o.Test, o.Flags, o.Verbose, o.Timeout = t.Name(), fixedFlags(t, p.Watch.ChildTimeout()), flags.Verbose(), stop.Timeout()
 	if o.Dir, err = newDir(); err != nil {
 		return false, err
 	}
@@ -107,6 +106,8 @@ func (p *Process) supervise(c *command, r *relay) ending {
 	go func() {
 		reason := p.whyKill(c)
 		if reason != "" {
+			c.group.quit() // Go prints its stacks
+			clock.Wait(c.exited, time.Second, p.Watch.Cutoff())
 			c.group.kill()
 		}
 		killed <- reason
@@ -142,16 +143,23 @@ func (p *Process) whyKill(c *command) string {
 
 // stop asks the child to tear down. It returns why the child must be killed, if it must.
 func (p *Process) stop(c *command) string {
-	request := stopRequest{p.Test.Cause(), stop.Grace}
-	if cutoff := p.Test.Cutoff(); !cutoff.IsZero() {
-		request.Grace = clock.Shorter(request.Grace, time.Until(cutoff))
+	request := stopRequest{Cause: p.Test.Cause(), Grace: stop.Grace, NearTimeout: !p.Watch.HasLeft(1)}
+	if request.NearTimeout {
+		request.Grace = time.Until(p.Watch.Cutoff())
 	}
 	text, _ := json.Marshal(request)
 	_ = os.WriteFile(p.Order.file(stopFile), text, 0o600) // without it, the child is killed
-	if clock.Wait(c.exited, request.Grace+p.Limits.AbandonAfter, p.Test.Cutoff()) || clock.Wait(c.exited, p.Limits.CleanupTimeout, p.Test.Cutoff()) {
-		return ""
+
+	var patience clock.Countdown
+	for !clock.Wait(c.exited, beatInterval/5, time.Time{}) {
+		if len(c.beats) > 0 && <-c.beats == watched {
+			patience = clock.Countdown{}
+		}
+		if !p.Watch.HasLeft(6) || patience.Over(stop.Grace+p.Limits.CleanupTimeout, time.Time{}) {
+			return "it has not ended in time after it was told that " + request.Cause
+		}
 	}
-	return "its teardown has taken too long (Options.CleanupTimeout), after it was told that " + request.Cause
+	return ""
 }
 
 func (p *Process) readRows() error {

@@ -48,8 +48,8 @@ func coverDir() (dir string, err error) {
 		}
 		err = flags.Fix("test.gocoverdir", dir)
 	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(origin.Dir, dir)
+	if start, _ := origin.Dir(); !filepath.IsAbs(dir) { // without it, no child starts
+		dir = filepath.Join(start, dir)
 	}
 	return dir, err
 }
@@ -77,7 +77,7 @@ func repeatReads(o *Order) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil // the child has ended before its tests began, so the test has failed
 	}
-	dir := origin.Dir
+	dir, _ := origin.Dir() // the child has started there
 	for _, line := range strings.Split(string(log), "\n") {
 		op, name, _ := strings.Cut(line, " ")
 		if op != "getenv" && !filepath.IsAbs(name) {

@@ -37,7 +37,7 @@ type mirror struct {
 
 func newRelay(t *testing.T) *relay {
 	test := &mirror{name: t.Name(), t: t, subtests: map[*mirror]bool{}}
-	return &relay{test: test, open: map[string]*mirror{test.name: test}, current: test, printer: printer{verbose: flags.Verbose()}}
+	return &relay{test: test, open: map[string]*mirror{test.name: test}, current: test, printer: printer{test: t, verbose: flags.Verbose()}}
 }
 
 // read relays output up to its end.
@@ -142,7 +142,7 @@ func (r *relay) end(m *mirror, verdict string) {
 // endSubtests fails the subtests of m that are still open.
 func (r *relay) endSubtests(m *mirror) {
 	for sub := range m.subtests {
-		r.printer.print(sub.t, "the process has given no verdict for this subtest")
+		write(sub.t, "the process has given no verdict for this subtest")
 		r.end(sub, "FAIL")
 	}
 }
@@ -160,7 +160,7 @@ func (r *relay) finish(e ending, fail func(message string)) (skipped bool) {
 	if r.verdict == "FAIL" || problem != "" {
 		r.test.t.Fail()
 	}
-	r.printer.close(r.test.t)
+	r.printer.close()
 	if problem != "" {
 		fail(problem)
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/parasuite/parasuite/internal/report"
 )
 
 // Under -test.v=test2json, frame begins each line that package testing writes about a
@@ -34,7 +36,7 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	default:
 		return 0, nil, nil
 	}
-	if i := bytes.LastIndex(data[:end], []byte(frame)); i > 0 && data[i-1] != escape[0] {
+	if i := bytes.LastIndex(data[:end], []byte(frame)); i > 0 && eventLine.Match(data[i:end]) && !(report.MarksErrors && data[i-1] == escape[0]) {
 		return i, data[:i], nil
 	}
 	return advance, data[:end], nil
@@ -75,5 +77,5 @@ func (e event) addAttribute(t testing.TB) {
 // isSummary reports whether package testing prints such a line for a run as a whole.
 func isSummary(line string) bool {
 	line = strings.TrimPrefix(line, frame)
-	return line == "PASS" || line == "FAIL" || strings.HasPrefix(line, "coverage: ")
+	return line == "PASS" || line == "FAIL" || line == "testing: warning: no tests to run" || strings.HasPrefix(line, "coverage: ")
 }

@@ -2,6 +2,7 @@ package isolate
 
 import (
 	"errors"
+	"os"
 	"runtime"
 	"strconv"
 	"testing"
@@ -15,9 +16,21 @@ const orTurnItOff = ", or set TESTIFY_ISOLATE=false to run its tests in this pro
 
 var errNoProcesses = errors.New("Options.Isolate cannot start processes on " + runtime.GOOS + ": use another system" + orTurnItOff)
 
-// Check says why isolated tests are to run in this process, if they are. Otherwise it
-// fails if they cannot run in children.
-func Check() (whyOff string, err error) {
+// withinVariable names the isolated test that a process runs, for those that it starts.
+// A test that runs itself again, to see how it exits, must not get yet another process.
+const withinVariable = "PARASUITE_ISOLATED_TEST"
+
+// Check says why the isolated tests of a suite on t are to run in this process, if they
+// are. Otherwise it fails if they cannot run in children.
+func Check(t *testing.T) (whyOff string, err error) {
+	whyOff, err = check(t)
+	if whyOff != "" && Child == nil {
+		err = source.Export("false") // for a test that runs its own binary again
+	}
+	return whyOff, err
+}
+
+func check(t *testing.T) (whyOff string, err error) {
 	err = source.Read(func(text string) error {
 		on, err := strconv.ParseBool(text)
 		if err != nil {
@@ -32,10 +45,14 @@ func Check() (whyOff string, err error) {
 	switch {
 	case err != nil || whyOff != "":
 		return whyOff, err
+	case Child == nil && isWithin(os.Getenv(withinVariable), t.Name()):
+		return "an isolated test has run itself again", nil
 	case isDebugged():
 		return "a debugger is attached", nil
 	case !canStart:
 		return "", errNoProcesses
+	case flags.WereReplaced():
+		return "", errors.New("Options.Isolate cannot work if an init function replaces flag.CommandLine: replace it in the tests" + orTurnItOff)
 	case !hasOutput:
 		return "", errors.New("Options.Isolate needs Go 1.25: use a newer toolchain" + orTurnItOff)
 	}

@@ -57,9 +57,6 @@ func (l *Level) admit(child *Level) bool {
 	case l.kind == tableLevel && child.kind == subtestLevel:
 		l.Errorf("Run was called in a method that returns a Table, which only lists rows: call it in a row")
 		return false
-	case l.kind == suiteLevel && child.kind == subtestLevel && l.suite.isolation == inChild:
-		l.Errorf("%s", NoTestsInSetup)
-		return false
 	}
 	child.suite, child.up = l.suite, l
 	if child.kind == subtestLevel {
@@ -153,6 +150,9 @@ func (l *Level) register(teardown hook.Hook) {
 // call has the runner call a setup hook or the body. If that does not return,
 // or the level has been rescued meanwhile, call exits the goroutine.
 func (l *Level) call(h hook.Hook) {
+	if l.kind == suiteLevel && l.suite.isolation == inChild {
+		defer forbidTests(l)()
+	}
 	if l.currentPhase() < tearingDown && l.runner.Call((*runnable)(l), runner.Call{Hook: h}) {
 		return
 	}
@@ -171,8 +171,8 @@ func (l *Level) EndBody() {
 	}
 	l.noteFailure()
 	defer l.awaitTeardown()
-	if l.kind == suiteLevel {
-		defer endTurn(l.suite)
+	if l.kind == suiteLevel && l.suite.isolation == inTurn {
+		defer endTurnIfIdle(l)
 	}
 	if l.suite.TearDownFirst {
 		l.callHooksFirst()

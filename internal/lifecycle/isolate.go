@@ -2,15 +2,14 @@ package lifecycle
 
 import (
 	"context"
-	"testing"
 	"time"
 
 	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/limit"
-	"github.com/parasuite/parasuite/internal/profile"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/tree"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // An isolation says what Options.Isolate means for one run of a suite in this process.
@@ -23,18 +22,10 @@ const (
 	inTurn                // isolation is turned off, so the tests run here, one at a time
 )
 
-// turn is held by the suite whose tests are running here although they are isolated.
-var turn = make(chan struct{}, 1)
-
 // Isolate decides where the tests of a configured suite run. onPath says that the suite
 // leads to the test for which this process was started, and methods are those chosen.
 func (l *Level) Isolate(onPath bool, methods []string) error {
 	s := l.suite
-	if onPath && l.up == nil {
-		for _, held := range limit.WithKeys(isolate.Child.Held) {
-			l.node.Keep(tree.Hold{Limit: held, Release: func() {}})
-		}
-	}
 	if !s.Isolate {
 		return nil
 	}
@@ -42,11 +33,11 @@ func (l *Level) Isolate(onPath bool, methods []string) error {
 		s.isolation, s.hooks = inChild, s.hooks&^hook.HandleStats
 		return nil
 	}
-	whyOff, err := isolate.Check()
+	whyOff, err := isolate.Check(l.t)
 	if whyOff != "" {
 		s.isolation = inTurn
 		l.Logf("%s, so the tests of this suite run in one process, one at a time (Options.Isolate)", whyOff)
-		return nil
+		return err
 	}
 	s.isolation = inChildren
 	for _, method := range methods {
@@ -58,26 +49,13 @@ func (l *Level) Isolate(onPath bool, methods []string) error {
 	return err
 }
 
-// awaitTurn waits until no other suite that should be isolated is running its tests. If
-// the run stops first, the suite needs no turn.
-func awaitTurn(l *Level) {
-	for up := l.up; up != nil; up = up.up {
-		if setup := up.suiteInSetup(); up.kind != suiteLevel && up.suite.isolation == inTurn || setup != nil && setup.suite.isolation == inTurn {
-			return // it runs within the turn of that suite
+// inheritLimits has an outermost level of a child hold what the tests above the isolated
+// one hold in the first process.
+func inheritLimits(l *Level) {
+	if isolate.Child != nil && l.up == nil {
+		for _, held := range limit.WithKeys(isolate.Child.Held) {
+			l.node.Keep(tree.Hold{Limit: held, Release: func() {}})
 		}
-	}
-	defer l.beginWait(profile.Span{Phase: "limit", Name: "Options.Isolate", Size: 1})()
-	select {
-	case turn <- struct{}{}:
-		l.suite.hasTurn = true
-	case <-l.realContext().Done():
-	}
-}
-
-func endTurn(s *suite) {
-	if s.hasTurn {
-		s.hasTurn = false
-		<-turn
 	}
 }
 
@@ -107,7 +85,7 @@ func (l *Level) use(r runner.Runner) (old runner.Runner) {
 }
 
 func newProcess(l *Level) *isolate.Process {
-	p := &isolate.Process{Test: (*isolated)(l), Limits: l.suite.limits}
+	p := &isolate.Process{Test: (*isolated)(l), Limits: l.suite.limits, Watch: l.suite.watch}
 	p.Order.Path, p.Order.Held = map[string]isolate.Step{}, limit.Keys(l.node.Held())
 	add := func(at *Level) {
 		id, step := at.script.Step()
@@ -126,24 +104,23 @@ func newProcess(l *Level) *isolate.Process {
 	return p
 }
 
-// InIsolatedSetup reports whether t is that of an isolated suite whose SetupSuite is
-// running in a child. A test started there would belong to no process.
-func InIsolatedSetup(t *testing.T) bool {
-	if l := directory.Nearest(t); l != nil {
-		setup := l.suiteInSetup()
-		return setup != nil && setup.suite.isolation == inChild
+// forbidTests is called before a hook of an isolated suite, and its result after the hook.
+// A test that the hook starts would be lost: the first process does not run the hook, and
+// the -run of a child selects only the child's own test.
+func forbidTests(l *Level) (check func()) {
+	test := unofficial.TestOf(l.t)
+	test.SwapHasSubtests(false)
+	return func() {
+		if test.SwapHasSubtests(true) {
+			l.fail(l.script.Line(), "under Options.Isolate, a suite's own hooks run once for each test, and can start none: start it from a test method")
+		}
 	}
-	return false
 }
-
-// NoTestsInSetup is the message for a test that is started there.
-const NoTestsInSetup = "under Options.Isolate, a suite's own hooks run once for each test, and can start none: start it from a test method"
 
 // isolated is a Level as its process sees it.
 type isolated Level
 
 func (i *isolated) Context() context.Context { return (*Level)(i).realContext() }
 func (i *isolated) Cause() string            { return (*Level)(i).whyCancelled() }
-func (i *isolated) Cutoff() time.Time        { return i.suite.cutoff() }
 func (i *isolated) Fail(message string)      { (*Level)(i).fail(i.script.Line(), message) }
 func (i *isolated) Waited(d time.Duration)   { i.node.AddWaited(d) }

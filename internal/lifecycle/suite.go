@@ -24,7 +24,6 @@ type suite struct {
 	opened       bool // it is not borrowed
 	bornInBubble bool // its T is that of a synctest bubble
 	isolation    isolation
-	hasTurn      bool   // see awaitTurn
 	endSpan      func() // nil until it is set up
 	pausedBefore int    // the subtests of its T that had paused when it began
 }
@@ -70,6 +69,7 @@ func (l *Level) Borrow(t *testing.T, script Script) {
 	} else {
 		l.open(t, l)
 		l.node.Expose()
+		inheritLimits(l)
 		if !isZero(t) { // it would never be removed
 			directory.Add(t, l)
 		}
@@ -172,6 +172,7 @@ func (l *Level) endSuite() {
 		l.Errorf("%s failed after it had ended, and no test above it was left to fail: see standard error", test)
 	}
 	l.failIfStopped()
+	endTurn(l)
 	if l.suite.endSpan != nil {
 		l.suite.endSpan()
 	}

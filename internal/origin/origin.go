@@ -12,11 +12,13 @@ const OrderVariable = "PARASUITE_ORDER"
 // runs its own binary again starts an ordinary process.
 var Order = takeOrder()
 
-// Env and Dir are the environment and the working directory.
-var (
-	Env         = syscall.Environ()
-	Dir, DirErr = syscall.Getwd()
-)
+// Env is the environment.
+var Env = syscall.Environ()
+
+var dir, dirErr = syscall.Getwd()
+
+// Dir returns the working directory.
+func Dir() (string, error) { return dir, dirErr }
 
 func takeOrder() string {
 	order, ok := syscall.Getenv(OrderVariable)

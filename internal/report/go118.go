@@ -2,4 +2,5 @@
 
 package report
 
-const marksErrors = false
+// MarksErrors says that go test -json tells errors from other output.
+const MarksErrors = false

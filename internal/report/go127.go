@@ -2,5 +2,5 @@
 
 package report
 
-// marksErrors says that go test -json tells errors from other output.
-const marksErrors = true
+// MarksErrors says that go test -json tells errors from other output.
+const MarksErrors = true

@@ -28,7 +28,7 @@ func Log(t testing.TB, at stack.Line, message string) {
 // Error is t.Fail followed by Log. If t has ended, it panics with nothing logged.
 func Error(t testing.TB, at stack.Line, message string) {
 	t.Fail()
-	if marksErrors && flags.JSON() {
+	if MarksErrors && flags.JSON() {
 		// Only t.Error marks its output, and it begins with a line of ours. The
 		// user's must begin one too, for editors to link to it.
 		headline, _, _ := strings.Cut(message, "\n")

@@ -4,9 +4,11 @@ import "github.com/parasuite/parasuite/internal/stack"
 
 // The names that functions of this package have on a stack.
 var (
-	ServeName                string // a worker's outermost call
-	CallName, BubbleCallName string // where a test waits for its worker
-	GoName, WaitName         string // a Goroutine's outermost call, and the wait for it
+	ServeName      string // a worker's outermost call
+	CallName       string // where a test waits for its Worker
+	BubbleCallName string // where it waits in its Bubble
+	GoName         string // a Goroutine's outermost call
+	WaitName       string // the wait for a Goroutine
 )
 
 func init() {

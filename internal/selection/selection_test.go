@@ -131,3 +131,13 @@ func FuzzShard(f *testing.F) {
 		require.Equal(t, want == shard{}, err != nil)
 	})
 }
+
+func TestNarrow(t *testing.T) {
+	for run, want := range map[string]string{
+		"":                    `^TestX$/^a\(\|$`,
+		"X":                   `^TestX$/^a\(\|$`,
+		"Y//no|X//one/t o|//": `^TestX$/^a\(\|$/one/t_o|^TestX$/^a\(\|$/`,
+	} {
+		assert.Equal(t, want, Narrow(run, "TestX/a(|"), run)
+	}
+}

@@ -26,3 +26,22 @@ func Timeout() time.Duration {
 	}
 	return flags.Timeout()
 }
+
+// ChildTimeout returns the -timeout of a child that starts now, or zero. The child gets
+// three quarters of the reserved time, and this process needs the rest to report it.
+func (w *Watch) ChildTimeout() time.Duration {
+	if !w.hasDeadline() {
+		return 0
+	}
+	if left := time.Until(w.deadline) - w.reserve/4; left > 0 {
+		return left
+	}
+	return time.Nanosecond
+}
+
+// AnyOpen reports whether a suite or Main is open.
+func AnyOpen() bool {
+	process.Lock()
+	defer process.Unlock()
+	return len(process.watches) > 0
+}

@@ -38,6 +38,7 @@ var ignoredInterrupt, ignoredHangup = signal.Ignored(os.Interrupt), signal.Ignor
 // they have their usual effect.
 type subscription struct {
 	users   int
+	wanted  []os.Signal
 	signals chan os.Signal
 }
 
@@ -97,8 +98,17 @@ func (w *Watch) subscribe(s *subscription, signals ...os.Signal) {
 
 func (s *subscription) join(signals ...os.Signal) {
 	if s.users++; s.users == 1 {
-		s.signals = make(chan os.Signal, 1)
+		s.wanted, s.signals = signals, make(chan os.Signal, 1)
 		signal.Notify(s.signals, signals...)
+	}
+}
+
+// renew undoes a test's signal.Reset, which ends every subscription to a signal.
+func (s *subscription) renew() {
+	for _, sig := range s.wanted {
+		if s.users > 0 && !signal.Ignored(sig) {
+			signal.Notify(s.signals, sig)
+		}
 	}
 }
 
@@ -123,6 +133,8 @@ func tick() {
 	listener.Lock()
 	defer listener.Unlock()
 	if poll(); listener.pipe.users > 0 && !Interrupted() {
+		listener.ctrlC.renew()
+		listener.all.renew()
 		listener.timer.Reset(pollInterval)
 	} else {
 		listener.timer = nil

@@ -128,6 +128,9 @@ func All(cause string, grace time.Duration) {
 func (w *Watch) Reserve(deadline time.Time, most time.Duration) {
 	timeout := Timeout()
 	w.deadline, w.reserve = deadline, clock.Shorter(timeout/10, most)
+	if child.is {
+		w.reserve -= w.reserve / 4 // see ChildTimeout
+	}
 	expire := func() {
 		if (flags.Value("test.bench") != "" || flags.Fuzzing()) && stack.AnyHas(unofficial.Benchmarks, unofficial.Fuzzing) {
 			atomic.StoreInt32(&w.lifted, 1) // Go times only the tests

@@ -48,6 +48,16 @@ func (t Test) PausedSubtests() int {
 	return 0
 }
 
+// SwapHasSubtests sets whether Run has been called on t, even for a subtest that -run
+// has refused, and returns the old value. It works from Go 1.20.
+func (t Test) SwapHasSubtests(has bool) (old bool) {
+	if f, ok := t.value("hasSub", reflect.Struct); ok {
+		flag, ok := reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Interface().(interface{ Swap(bool) bool })
+		return ok && flag.Swap(has)
+	}
+	return false
+}
+
 // Parent returns the test above t. The outermost is the round of -count, which has none.
 func (t Test) Parent() (parent Test, ok bool) {
 	if p, ok := t.value("parent", reflect.Pointer); ok && !p.IsNil() {

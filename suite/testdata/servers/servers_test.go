@@ -234,4 +234,7 @@ func TestFakeTime(t *testing.T) {
 	})
 }
 
-func TestPassesWithoutItsFixture(t *testing.T) { <-disk.Get(t).Context().Done() }
+func TestPassesWithoutItsFixture(t *testing.T) {
+	<-disk.Get(t).Context().Done()
+	time.Sleep(200 * time.Millisecond)
+}
