@@ -63,7 +63,7 @@ func (f *file) declareHook(s *structType, h hook) {
 		decl.nest(f.statements(f.insideHook(s, h))...)
 	}
 	if !h.isSetup() {
-		f.perhaps(70, decl, assertions, f.inside(s, h.may))
+		f.perhaps(70, decl, assertions, f.insideHook(s, h))
 	}
 	s.hooks[h.name] = decl.write("}")
 	f.declare(decl)
@@ -80,6 +80,13 @@ func (f *file) insideHook(s *structType, h hook) place {
 	// Under testify, these would keep the next hook from running.
 	if h.name == "AfterTest" || h.name == "TearDownSuite" && f.hasStats {
 		p.may &^= stop | skip
+	}
+	// If TearDownTest ends its test, testify's T() stays with that test for good.
+	switch {
+	case h.name == "TearDownTest" && !f.teardownEnds:
+		p.may &^= stop | skip
+	case h.isOfSuite() && !h.isSetup() && f.teardownEnds:
+		p.may &= deferral | callStored
 	}
 	return p
 }

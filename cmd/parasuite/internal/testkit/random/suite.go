@@ -10,6 +10,7 @@ import (
 func New(seed uint64) Case {
 	f := &file{generator: newGenerator(seed), root: text("package m\n\nimport (\n")}
 	f.entryDefers, f.fewHooks, f.hasStats = f.percent(20), f.percent(20), f.percent(5)
+	f.teardownEnds = f.percent(30)
 	for _, pkg := range []string{"bytes", "context", "fmt", "io", "os", "sync", "sync/atomic", "testing"} {
 		f.root.nest(text("%q", pkg).named(path.Base(pkg) + "."))
 	}
@@ -21,12 +22,13 @@ func New(seed uint64) Case {
 // A file is a case in the making.
 type file struct {
 	*generator
-	root        *node
-	entryDefers bool
-	fewHooks    bool // none of tests or subtests
-	hasStats    bool
-	kinds       []string // of the fields
-	globals     []variable
+	root         *node
+	entryDefers  bool
+	fewHooks     bool // none of tests or subtests
+	hasStats     bool
+	teardownEnds bool     // TearDownTest may end its test
+	kinds        []string // of the fields
+	globals      []variable
 }
 
 // A structType is a suite or a base.
