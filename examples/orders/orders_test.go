@@ -24,6 +24,8 @@ type Globals struct{ DB *sql.DB }
 // no test sees another's rows.
 type OrderSuite struct {
 	*suite.Suite[OrderSuite, Globals]
+	store    orders.Store
+	customer string
 }
 
 func TestOrderSuite(t *testing.T) {
@@ -49,56 +51,47 @@ func (s *OrderSuite) TearDownSuite() {
 	}
 }
 
-// connect is not part of SetupTest, because the subtests of a test that holds a
-// limit run one by one.
-func (s *OrderSuite) connect() (store orders.Store, customer string) {
-	s.Helper()
+func (s *OrderSuite) SetupTest() {
 	s.Acquire(connections)
 	conn, err := s.G().DB.Conn(s.Context())
 	s.Require().NoError(err)
-	store, customer = orders.Store{Conn: conn}, s.Name()
+	s.store, s.customer = orders.Store{Conn: conn}, s.Name()
 	s.Cleanup(func() {
-		s.NoError(store.Forget(s.CleanupContext(), customer))
+		s.NoError(s.store.Forget(s.CleanupContext(), s.customer))
 		s.NoError(conn.Close())
 	})
-	return store, customer
 }
 
 func (s *OrderSuite) TestCancel() {
-	store, customer := s.connect()
-	id, err := store.Place(s.Context(), customer, 250)
+	id, err := s.store.Place(s.Context(), s.customer, 250)
 	s.Require().NoError(err)
 
-	s.ErrorIs(store.Cancel(s.Context(), "someone else", id), orders.ErrNotFound)
-	s.NoError(store.Cancel(s.Context(), customer, id))
-	s.ErrorIs(store.Cancel(s.Context(), customer, id), orders.ErrNotFound)
+	s.ErrorIs(s.store.Cancel(s.Context(), "someone else", id), orders.ErrNotFound)
+	s.NoError(s.store.Cancel(s.Context(), s.customer, id))
+	s.ErrorIs(s.store.Cancel(s.Context(), s.customer, id), orders.ErrNotFound)
 }
 
 func (s *OrderSuite) TestNothingIsFree() {
-	store, customer := s.connect()
-	_, err := store.Place(s.Context(), customer, 0)
+	_, err := s.store.Place(s.Context(), s.customer, 0)
 	s.ErrorContains(err, "CHECK constraint")
 }
 
-func (s *OrderSuite) TestTotal() {
-	for name, test := range map[string]struct {
+func (*OrderSuite) TestTotal() suite.Table {
+	type row struct {
 		orders []int
 		want   int
-	}{
+	}
+	return suite.Rows(map[string]row{
 		"none":    {nil, 0},
 		"one":     {[]int{250}, 250},
 		"several": {[]int{250, 100, 1}, 351},
-	} {
-		s.Run(name, func(s *OrderSuite) {
-			s.Parallel()
-			store, customer := s.connect()
-			for _, cents := range test.orders {
-				_, err := store.Place(s.Context(), customer, cents)
-				s.Require().NoError(err)
-			}
-			total, err := store.Total(s.Context(), customer)
-			s.NoError(err)
-			s.Equal(test.want, total)
-		})
-	}
+	}, func(s *OrderSuite, r row) {
+		for _, cents := range r.orders {
+			_, err := s.store.Place(s.Context(), s.customer, cents)
+			s.Require().NoError(err)
+		}
+		total, err := s.store.Total(s.Context(), s.customer)
+		s.NoError(err)
+		s.Equal(r.want, total)
+	})
 }

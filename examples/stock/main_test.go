@@ -11,16 +11,23 @@ import (
 	"github.com/parasuite/parasuite/suite"
 )
 
-func TestMain(m *testing.M) { suite.Main(m) }
+func TestMain(m *testing.M) {
+	suite.DefaultParallel(16) // the tests mostly wait for the server
+	suite.Main(m)
+}
 
-// The server starts once, when a test first asks, whatever -count says.
-var postgres = suite.NewFixture("postgres", func(t testing.TB) *pgtest.Server {
-	return pgtest.Start(t, stock.Schema)
+// The server starts once, when a test first asks, whatever -count says. The fixture
+// is a shared one, so isolated tests use that server too.
+var serverDir = suite.NewSharedFixture("postgres", func(t testing.TB) string {
+	return pgtest.Start(t, stock.Schema).Dir
 })
 
+func postgres(t testing.TB) *pgtest.Server { return &pgtest.Server{Dir: serverDir.Get(t)} }
+
+// At most eight tests have a database at once, in all processes together.
 var databases = suite.NewLimit("databases", 8)
 
-// Base gives each test a database of its own, so no test sees another's rows.
+// Base gives each test, and each row of a table, a database of its own.
 type Base struct {
 	suite.Basic
 	store stock.Store
@@ -31,7 +38,7 @@ func (*Base) SuiteOptions() suite.Options {
 }
 
 func (s *Base) SetupTest() {
-	server := postgres.Get(s.T())
+	server := postgres(s.T())
 	s.Acquire(databases)
 	s.store = stock.Store{Conn: server.NewDatabase(s.T())}
 }

@@ -4,6 +4,7 @@ package stock
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -16,6 +17,16 @@ var ErrShort = errors.New("not enough in stock")
 
 // A Store has a count for each item.
 type Store struct{ Conn *pgx.Conn }
+
+// Open connects to the database whose address is in $STOCK_DATABASE.
+func Open(ctx context.Context) (Store, error) {
+	address := os.Getenv("STOCK_DATABASE")
+	if address == "" {
+		return Store{}, errors.New("STOCK_DATABASE is not set")
+	}
+	conn, err := pgx.Connect(ctx, address)
+	return Store{conn}, err
+}
 
 // Add adds n of an item.
 func (s Store) Add(ctx context.Context, item string, n int) error {

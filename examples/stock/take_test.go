@@ -21,24 +21,27 @@ func TestTakeSuite(t *testing.T) {
 	suite.Run(t, new(TakeSuite))
 }
 
-func (s *TakeSuite) TestSome() {
-	s.add("nail", 5)
-	s.Require().NoError(s.store.Take(s.Context(), "nail", 2))
-	s.Equal(3, s.total())
-}
-
-func (s *TakeSuite) TestTooMany() {
-	s.add("nail", 5)
-	s.Require().ErrorIs(s.store.Take(s.Context(), "nail", 6), stock.ErrShort)
-	s.Equal(5, s.total())
-}
-
-func (s *TakeSuite) TestUnknown() {
-	s.ErrorIs(s.store.Take(s.Context(), "nail", 1), stock.ErrShort)
+// The rows overlap with each other and with other tests, as far as the limit allows.
+func (*TakeSuite) TestFromFiveNails() suite.Table {
+	type row struct {
+		item    string
+		n, left int
+		err     error
+	}
+	return suite.Rows(map[string]row{
+		"some":     {item: "nail", n: 2, left: 3},
+		"all":      {item: "nail", n: 5, left: 0},
+		"too many": {item: "nail", n: 6, left: 5, err: stock.ErrShort},
+		"unknown":  {item: "screw", n: 1, left: 5, err: stock.ErrShort},
+	}, func(s *TakeSuite, r row) {
+		s.add("nail", 5)
+		s.Require().ErrorIs(s.store.Take(s.Context(), r.item, r.n), r.err)
+		s.Equal(r.left, s.total())
+	})
 }
 
 func BenchmarkTake(b *testing.B) {
-	store := stock.Store{Conn: postgres.Get(b).NewDatabase(b)}
+	store := stock.Store{Conn: postgres(b).NewDatabase(b)}
 	require.NoError(b, store.Add(b.Context(), "nail", 1<<30))
 	for b.Loop() {
 		require.NoError(b, store.Take(b.Context(), "nail", 1))

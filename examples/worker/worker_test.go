@@ -34,17 +34,28 @@ func (s *WorkerSuite) SetupTest() {
 	s.Go(s.worker.Run) // the test ends only after it has returned
 }
 
-func (s *WorkerSuite) TestFullBatchesGoAtOnce() {
-	start := time.Now()
-	for _, batch := range [][]string{{"a", "b"}, {"c", "d"}} {
-		s.worker.Jobs <- batch[0]
-		s.worker.Jobs <- batch[1]
-		s.Equal(batch, <-s.worker.Batches)
+// Each row has its own worker, and its own fake clock.
+func (*WorkerSuite) TestFirstBatch() suite.Table {
+	type row struct {
+		jobs, batch []string
+		after       time.Duration
 	}
-	s.Zero(time.Since(start))
+	return suite.Rows(map[string]row{
+		"part":     {jobs: []string{"a"}, batch: []string{"a"}, after: time.Hour},
+		"full":     {jobs: []string{"a", "b"}, batch: []string{"a", "b"}},
+		"overfull": {jobs: []string{"a", "b", "c"}, batch: []string{"a", "b"}},
+	}, func(s *WorkerSuite, r row) {
+		start := time.Now()
+		for _, job := range r.jobs {
+			s.worker.Jobs <- job
+		}
+		s.Equal(r.batch, <-s.worker.Batches)
+		s.Equal(r.after, time.Since(start))
+	})
 }
 
-func (s *WorkerSuite) TestPartBatchGoesAfterTheDelay() {
+func (s *WorkerSuite) TestDelayStartsWithTheFirstJob() {
+	time.Sleep(30 * time.Minute)
 	start := time.Now()
 	s.worker.Jobs <- "a"
 	s.Equal([]string{"a"}, <-s.worker.Batches)

@@ -6,11 +6,12 @@ package pgtest
 import (
 	"bytes"
 	"context"
-	"fmt"
+	"crypto/rand"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"sync/atomic"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -19,11 +20,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A Server listens only on a socket in its own temporary directory.
-type Server struct {
-	Dir       string
-	databases atomic.Int64
-}
+// A Server listens only on a socket in its own temporary directory. Any process that
+// knows the directory can use it.
+type Server struct{ Dir string }
 
 // Start starts a server that runs until t's cleanups do. New databases begin with
 // what schema has made. It skips t if PostgreSQL is not installed.
@@ -77,32 +76,35 @@ func (s *Server) serve(t testing.TB, cmd *exec.Cmd) {
 	}
 }
 
-// NewDatabase returns a connection to a copy of the template, which t's cleanups drop.
-func (s *Server) NewDatabase(t testing.TB) *pgx.Conn {
+// NewURL returns the address of a new copy of the template, which t's cleanups drop.
+func (s *Server) NewURL(t testing.TB) string {
 	t.Helper()
-	name := fmt.Sprint("test", s.databases.Add(1))
+	name := "test_" + strings.ToLower(rand.Text()) // a counter would repeat in each process
 	require.NoError(t, s.exec(t.Context(), "postgres", "CREATE DATABASE "+name))
 	t.Cleanup(func() {
 		// FORCE also ends a query that an abandoned test has left running.
 		require.NoError(t, s.exec(context.Background(), "postgres", "DROP DATABASE "+name+" WITH (FORCE)"))
 	})
-	conn, err := s.connect(t.Context(), name)
+	return s.url(name)
+}
+
+// NewDatabase is like NewURL, but returns a connection, which t's cleanups close.
+func (s *Server) NewDatabase(t testing.TB) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), s.NewURL(t))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.PgConn().Conn().Close() }) // unlike conn.Close, safe while conn is in use
 	return conn
 }
 
-func (s *Server) connect(ctx context.Context, database string) (*pgx.Conn, error) {
-	config, err := pgx.ParseConfig("user=test port=5432 sslmode=disable")
-	if err != nil {
-		return nil, err
-	}
-	config.Host, config.Database = s.Dir, database
-	return pgx.ConnectConfig(ctx, config)
+func (s *Server) url(database string) string {
+	// A URL for PostgreSQL writes a space as %20, and not as a plus sign.
+	dir := strings.ReplaceAll(url.QueryEscape(s.Dir), "+", "%20")
+	return "postgres://test@/" + database + "?port=5432&sslmode=disable&host=" + dir
 }
 
 func (s *Server) exec(ctx context.Context, database, sql string) error {
-	conn, err := s.connect(ctx, database)
+	conn, err := pgx.Connect(ctx, s.url(database))
 	if err != nil {
 		return err
 	}
