@@ -29,7 +29,7 @@ func pages(t *testing.T) []string {
 	docs, err := filepath.Glob("../docs/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, docs)
-	return append(docs, "../README.md")
+	return append(docs, "../README.md", "../CHANGELOG.md")
 }
 
 // The command's own tests run the code on its pages, which is wrong on purpose.
@@ -54,9 +54,15 @@ func TestCodeInDocs(t *testing.T) {
 			write(t, filepath.Join(dir, pkg, fmt.Sprintf("block%d_test.go", i)), asFile(block))
 		}
 	}
-	output := child.Must(t, dir, "go", "test", "-vet=all", "./...")
+	write(t, filepath.Join(dir, "go.sum"), read(t, "../examples/go.sum")) // for what package mock imports
+	output := child.Must(t, dir, "go", "test", "-vet=all", "-bench=.", "-benchtime=1x", "./...")
 	assert.Equal(t, len(packages), strings.Count(output, "ok  "), output)
 	assert.NotContains(t, output, "no tests to run")
+}
+
+var importsInDocs = []string{
+	"context", "crypto/sha256", "crypto/sha512", "fmt", "hash", "log/slog", "net/http", "net/http/httptest", "os", "sync", "testing", "time",
+	"github.com/stretchr/testify/mock", "go.uber.org/goleak", module + "/suite",
 }
 
 // asFile gives a block the package clause and the imports that it leaves out.
@@ -65,7 +71,7 @@ func asFile(block string) string {
 		return block
 	}
 	header := "package docs\n"
-	for _, path := range []string{"context", "net/http", "net/http/httptest", "os", "sync", "testing", "time", module + "/suite"} {
+	for _, path := range importsInDocs {
 		if regexp.MustCompile(`\b` + filepath.Base(path) + `\.[A-Z]`).MatchString(block) {
 			header += fmt.Sprintf("import %q\n", path)
 		}
@@ -108,7 +114,8 @@ func TestArchitectureNamesEveryPackage(t *testing.T) {
 		packages, err := os.ReadDir(dir)
 		require.NoError(t, err)
 		for _, p := range packages {
-			assert.Regexp(t, "`(internal/)?"+p.Name()+"`", section, dir)
+			named := regexp.MustCompile("`(internal/)?" + p.Name() + "`").MatchString(section)
+			assert.True(t, named, "docs/architecture.md does not name %s/%s", dir, p.Name())
 		}
 	}
 }

@@ -19,8 +19,7 @@ import (
 const slowTeardown = `
 type S struct{ suite.Basic }
 
-func TestS(t *testing.T)               { suite.Run(t, new(S)) }
-func (*S) SuiteOptions() suite.Options { return suite.Options{HandleInterrupt: true} }
+func TestS(t *testing.T) { suite.Run(t, new(S)) }
 
 func (s *S) TestIt() {
 	s.NoError(os.WriteFile("running", nil, 0o600))
@@ -38,11 +37,11 @@ func TestCancelledGitHubJobTearsDown(t *testing.T) {
 	t.Parallel()
 	dir := newWorkspace(t)
 	write(t, filepath.Join(dir, "a_test.go"), asFile(slowTeardown))
-	step := regexp.MustCompile(`(?m)- run: \|\n((?: {10}.*\n)+)`).FindStringSubmatch(read(t, "../docs/ci.md"))
+	step := regexp.MustCompile(`(?m)- shell: bash\n +run: \|\n((?: {10}.*\n)+)`).FindStringSubmatch(read(t, "../docs/ci.md"))
 	require.NotNil(t, step)
 	write(t, filepath.Join(dir, "step.sh"), step[1])
 
-	p := child.Start(t, child.Command(dir, "bash", "-e", "step.sh"))
+	p := child.Start(t, child.Command(dir, "bash", "--noprofile", "--norc", "-eo", "pipefail", "step.sh")) // as GitHub runs it
 	running := filepath.Join(dir, "running")
 	assert.Eventually(t, func() bool { _, err := os.Stat(running); return err == nil }, 5*time.Minute, 50*time.Millisecond)
 	assert.NoError(t, p.Process.Signal(syscall.SIGINT))

@@ -43,7 +43,7 @@ func (n newcomer) run(words ...string) string {
 func (n newcomer) followReadme() {
 	n.run("go", "get", module+"/suite")
 	write(n.T, filepath.Join(n.dir, "first_test.go"), goBlocks(n.T, "../README.md")[0])
-	assert.Contains(n, n.run("go", "test", "-v"), "--- PASS: TestGreetingSuite/TestLanguages/fr")
+	assert.Contains(n, n.run("go", "test", "-v"), "--- PASS: TestPageSuite/TestEscapes")
 
 	n.run("go", "mod", "tidy")
 	for edge := range strings.Lines(n.run("go", "mod", "graph")) {
@@ -68,18 +68,29 @@ func TestInstallFromZip(t *testing.T) {
 	newNewcomer(t, "file://"+filepath.ToSlash(proxy)+",").followReadme()
 }
 
+// TestInstallFromGit installs a release from a repository whose main branch has moved on.
+// The command is a nested module, so without its own tag it would come from that branch.
 func TestInstallFromGit(t *testing.T) {
 	t.Parallel()
 	repo, bin := snapshot(t), t.TempDir()
-	child.Must(t, repo, "git", "init")
-	child.Must(t, repo, "git", "add", ".")
-	child.Must(t, repo, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "-m", "Snapshot")
+	git := func(args ...string) {
+		child.Must(t, repo, append([]string{"git", "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	}
+	git("init")
+	git("add", ".")
+	git("commit", "--no-gpg-sign", "-m", "Release")
+	git("tag", "--no-sign", version)
+	git("tag", "--no-sign", "cmd/parasuite/"+version)
+	git("commit", "--no-gpg-sign", "--allow-empty", "-m", "Move on")
+
 	n := newNewcomer(t, "", "GOPRIVATE="+module, "GOBIN="+bin, "GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://"+filepath.ToSlash(repo)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module)
 	n.followReadme()
+	assert.Equal(t, module+" "+version+"\n", n.run("go", "list", "-m", module))
 
 	child.Must(t, "../cmd/parasuite", "go", "mod", "download")
 	n.run("go", "install", module+"/cmd/parasuite@latest")
+	assert.Equal(t, "parasuite "+version+"\n", n.run(filepath.Join(bin, "parasuite"), "version"))
 	assert.Empty(t, n.run(filepath.Join(bin, "parasuite"), "vet", "./..."))
 }
 
