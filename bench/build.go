@@ -10,15 +10,15 @@ import (
 	"strings"
 )
 
-// build compiles package work into dir, with a generated file that declares a
-// suite for each number of methods. It returns the binary.
-func build(dir string, loads []load) (string, error) {
-	overlay, err := writeOverlay(dir, "work/suites_test.go", suites(loads))
+// build compiles the tests of a package into dir, with one more file that declares its
+// suites. It returns the binary.
+func build(dir, pkg, suites string) (string, error) {
+	overlay, err := writeOverlay(dir, pkg+"/suites_test.go", suites)
 	if err != nil {
 		return "", err
 	}
-	binary := filepath.Join(dir, "work.exe")
-	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", binary, "./work").CombinedOutput(); err != nil {
+	binary := filepath.Join(dir, pkg+".exe")
+	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", binary, "./"+pkg).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, out)
 	}
 	return binary, nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 )
 
@@ -16,9 +15,9 @@ func printIsolation(rounds int) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	binary := filepath.Join(dir, "rows.exe")
-	if out, err := exec.Command("go", "test", "-c", "-vet=off", "-o", binary, "./rows").CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, out)
+	binary, err := build(dir, "rows", methodSuites(200, 1000, 10_000))
+	if err != nil {
+		return err
 	}
 	fmt.Println("\n| work | against | time a test | peak memory of the first process |\n| --- | --- | --- | --- |")
 	for _, c := range []struct {
@@ -65,4 +64,17 @@ func (l rowLoad) run(binary string) (c cost, err error) {
 	}
 	c.nanoseconds /= float64(l.size)
 	return c, nil
+}
+
+// methodSuites returns the source of a suite for each number of methods.
+func methodSuites(sizes ...int) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "package rows\nimport (%q; %q)\n", "testing", ourSuite)
+	for _, n := range sizes {
+		fmt.Fprintf(&b, "type s%[1]d struct{ base }\nfunc init() { suites[%[1]d] = func(t *testing.T, b base) { suite.Run(t, &s%[1]d{b}) } }\n", n)
+		for i := range n {
+			fmt.Fprintf(&b, "func (*s%d) Test%05d() {}\n", n, i)
+		}
+	}
+	return b.String()
 }

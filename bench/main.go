@@ -76,7 +76,7 @@ func measureAll(rounds int) ([]result, error) {
 	for _, l := range loads {
 		all = append(all, l.larger())
 	}
-	binary, err := build(dir, all)
+	binary, err := build(dir, "work", suites(all))
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (r *run) prepare(none, value any, values int) bool {
 	if r.enter(); !r.findStep() {
 		return false
 	}
-	r.suiteType = typeOf(none, r.global)
+	r.suiteType = typeOf(none, r.global, r.step)
 	return r.open(values) && r.adopt(shape.OrNew(value)) && r.choose() && r.configure() && r.arrange() && r.isolate()
 }
 
@@ -130,7 +130,7 @@ func (r *run) configure() bool {
 	if r.root.level.Has(hook.SuiteOptions) {
 		r.root.level.Call(hook.SuiteOptions)
 	}
-	if r.fail(r.options.check(r.layout.Name(), r.tests)...) {
+	if r.step == nil && r.fail(r.options.check(r.layout.Name(), r.tests)...) {
 		return false
 	}
 	err := r.root.level.Configure(lifecycle.Options(r.options))

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/parasuite/parasuite/internal/hook"
+	"github.com/parasuite/parasuite/internal/isolate"
 	"github.com/parasuite/parasuite/internal/shape"
 )
 
@@ -20,20 +21,29 @@ type suiteType struct {
 var suiteTypes sync.Map // from a nil instance to its *suiteType
 
 // typeOf examines the type of a nil instance, whose G is what global points to.
-func typeOf(instance, global any) *suiteType {
+// If only one step of the suite is to run, the result has no other test.
+func typeOf(instance, global any, step *isolate.Step) *suiteType {
+	if step != nil {
+		return examine(instance, global, step)
+	}
 	known, ok := suiteTypes.Load(instance)
 	if !ok {
-		known, _ = suiteTypes.LoadOrStore(instance, examine(instance, global))
+		known, _ = suiteTypes.LoadOrStore(instance, examine(instance, global, nil))
 	}
 	return known.(*suiteType)
 }
 
-func examine(instance, global any) *suiteType {
+func examine(instance, global any, step *isolate.Step) *suiteType {
 	layout, err := shape.LayoutOf(instance, global, shape.CoresOf[handle, Basic]())
 	if err != nil {
 		return &suiteType{errs: []error{err}}
 	}
-	m := shape.MethodsOf[allHooks, Table](layout)
+	var m shape.Methods
+	if step != nil {
+		m = shape.OneTestOf[allHooks, Table](layout, step.Method)
+	} else {
+		m = shape.MethodsOf[allHooks, Table](layout)
+	}
 	bodies := make([]body, len(m.Funcs))
 	for i, fn := range m.Funcs {
 		if fn != nil {

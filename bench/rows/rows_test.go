@@ -23,6 +23,9 @@ func measure(t *testing.T) {
 	if *size == 0 {
 		t.Skip("run by make bench")
 	}
+	if os.Getenv("PARASUITE_ISOLATED_TEST") != "" {
+		return // a child runs the entry function too
+	}
 	start := time.Now()
 	t.Cleanup(func() {
 		elapsed := time.Since(start)
@@ -41,39 +44,17 @@ func (s *base) SuiteOptions() suite.Options { return suite.Options{Isolate: s.is
 func (*base) SetupTest()                    {}
 func (*base) TearDownTest()                 {}
 
-type ten struct{ base }
-
-func (*ten) Test0() {}
-func (*ten) Test1() {}
-func (*ten) Test2() {}
-func (*ten) Test3() {}
-func (*ten) Test4() {}
-func (*ten) Test5() {}
-func (*ten) Test6() {}
-func (*ten) Test7() {}
-func (*ten) Test8() {}
-func (*ten) Test9() {}
-
-// runMethods runs suites of ten methods in a tree, where a child finds its own at once.
-func runMethods(t *testing.T, methods int, isolate bool) {
-	if methods <= 10 {
-		suite.Run(t, &ten{base{isolate: isolate}})
-		return
-	}
-	groups := min(methods/10, 10)
-	for i := range groups {
-		t.Run(strconv.Itoa(i), func(t *testing.T) { runMethods(t, methods/groups, isolate) })
-	}
-}
+// A generated file fills this with a suite for each number of methods.
+var suites = map[int]func(*testing.T, base){}
 
 func TestMethods(t *testing.T) {
 	measure(t)
-	runMethods(t, *size, false)
+	suites[*size](t, base{})
 }
 
 func TestIsolatedMethods(t *testing.T) {
 	measure(t)
-	runMethods(t, *size, true)
+	suites[*size](t, base{isolate: true})
 }
 
 func TestBareStarts(t *testing.T) {

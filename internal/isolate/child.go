@@ -2,7 +2,6 @@ package isolate
 
 import (
 	"encoding/json"
-	"io"
 	"os"
 	"strconv"
 	"sync"
@@ -59,11 +58,7 @@ func (o *Order) obey(text string) error {
 	_ = os.Setenv(withinVariable, o.Test) // a test's name has no NUL
 	share.Upstream, profile.Process = o.file(socketFile), o.Test
 	stop.BecomeChild(o.Timeout)
-	requests, err := os.Open(o.file(stopFile))
-	if err != nil {
-		return err
-	}
-	w := &lifeline{order: o, beats: inheritedPipe(o.Beat), requests: requests}
+	w := &lifeline{order: o, beats: inheritedPipe(o.Beat)}
 	time.AfterFunc(beatInterval, w.poll)
 	return nil
 }
@@ -88,10 +83,9 @@ func (o *Order) SendRows(names []string) error {
 
 // A lifeline is a child's link to the first process.
 type lifeline struct {
-	order    *Order
-	beats    *os.File
-	requests *os.File
-	text     []byte // what has been read of the request to stop
+	order   *Order
+	beats   *os.File
+	stopped bool
 }
 
 func (l *lifeline) poll() {
@@ -103,9 +97,10 @@ func (l *lifeline) poll() {
 		l.orphaned()
 		return
 	}
-	more, _ := io.ReadAll(l.requests) // the first process kills a child that does not stop
+	text, err := os.ReadFile(l.order.file(stopFile)) // it may be half written, until the next poll
 	var request stopRequest
-	if l.text = append(l.text, more...); len(more) > 0 && json.Unmarshal(l.text, &request) == nil {
+	if err == nil && !l.stopped && json.Unmarshal(text, &request) == nil {
+		l.stopped = true
 		if request.NearTimeout {
 			stop.All(request.Cause, request.Grace) // Go's own -timeout then prints the stacks
 		} else {

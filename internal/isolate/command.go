@@ -38,9 +38,6 @@ func start(o *Order) (c *command, err error) {
 	if err = firstOf(pathErr, dirErr); err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(o.file(stopFile), nil, 0o600); err != nil {
-		return nil, err
-	}
 	output, outputEnd, outputErr := os.Pipe()
 	beats, beatsEnd, beatsErr := os.Pipe()
 	defer beatsEnd.Close()

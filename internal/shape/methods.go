@@ -19,9 +19,29 @@ type Methods struct {
 // interface Hooks, and a test may return a Table.
 func MethodsOf[Hooks, Table any](l *Layout) Methods {
 	suite := reflect.PointerTo(l.parts[0].typ)
-	all := methods(suite)
-	var m Methods
-	for _, method := range all {
+	all, hooks := methods(suite), methods(typeOf[Hooks]())
+	m := sortMethods[Table](suite, all, hooks)
+	m.Errs = append(m.Errs, misplacedOptions(suite, all, hooks)...)
+	m.Errs = append(m.Errs, lost(suite, hooks, l.cores)...)
+	return m
+}
+
+// OneTestOf is MethodsOf for a type that is known to be right, with just one of its tests.
+// To look at each assertion too would add a tenth to the cost of an isolated test.
+func OneTestOf[Hooks, Table any](l *Layout, test string) Methods {
+	suite, hooks := reflect.PointerTo(l.parts[0].typ), methods(typeOf[Hooks]())
+	var some []reflect.Method
+	for _, wanted := range extend(hooks, reflect.Method{Name: test}) {
+		if method, ok := suite.MethodByName(wanted.Name); ok {
+			some = append(some, method)
+		}
+	}
+	return sortMethods[Table](suite, some, hooks)
+}
+
+// sortMethods finds the tests and the hooks among some methods of suite.
+func sortMethods[Table any](suite reflect.Type, some, hooks []reflect.Method) (m Methods) {
+	for _, method := range some {
 		if isTest(method.Name) {
 			fn := listerOf[Table](method.Func)
 			if m.Tables = append(m.Tables, fn != nil); fn == nil {
@@ -30,16 +50,13 @@ func MethodsOf[Hooks, Table any](l *Layout) Methods {
 			m.Tests, m.Funcs = append(m.Tests, method.Name), append(m.Funcs, fn)
 		}
 	}
-	hooks := methods(typeOf[Hooks]())
 	for _, hook := range hooks {
-		if found, err := findHook(suite, all, hook); err != nil {
+		if found, err := findHook(suite, some, hook); err != nil {
 			m.Errs = append(m.Errs, err)
 		} else if found {
 			m.Hooks = append(m.Hooks, hook.Name)
 		}
 	}
-	m.Errs = append(m.Errs, misplacedOptions(suite, all, hooks)...)
-	m.Errs = append(m.Errs, lost(suite, hooks, l.cores)...)
 	return m
 }
 
@@ -62,7 +79,7 @@ func findHook(suite reflect.Type, all []reflect.Method, hook reflect.Method) (fo
 	for i := range all {
 		switch m := &all[i]; {
 		case m.Name == hook.Name:
-			return true, checkSignature(name, hook, reflect.Zero(suite).Method(i).Type())
+			return true, checkSignature(name, hook, reflect.Zero(suite).Method(m.Index).Type())
 		case len(m.Name) == len(hook.Name) && strings.EqualFold(m.Name, hook.Name):
 			err = fmt.Errorf("%s.%s would never be called: the hook is spelt %s", name, m.Name, hook.Name)
 		}
