@@ -102,3 +102,12 @@ func TestStuckStepsCostAChildNoOtherTeardown(t *testing.T) {
 	assert.Regexp(t, `(?s)TearDownTest.*TearDownSuite`, output)
 	assert.NotContains(t, output, "killed")
 }
+
+func TestWithoutASocketOnlyTestsThatAskFail(t *testing.T) {
+	t.Parallel()
+	long := filepath.Join(t.TempDir(), strings.Repeat("d", 120))
+	require.NoError(t, os.Mkdir(long, 0o700))
+	output := runFixtures(t, "GOTMPDIR="+long+" test -run TestBorrowerHoldsTheLimit|TestLimitAcrossProcesses/TestA#02").Output
+	assert.Contains(t, output, "set TMPDIR to a short path")
+	assert.NotContains(t, output, "TestBorrower")
+}

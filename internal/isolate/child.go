@@ -56,7 +56,7 @@ func (o *Order) obey(text string) error {
 		_ = os.Unsetenv(raceVariable)
 	}
 	_ = os.Setenv(withinVariable, o.Test) // a test's name has no NUL
-	share.Upstream, profile.Process = o.file(socketFile), o.Test
+	share.Upstream, share.NoUpstream, profile.Process = o.file(socketFile), o.NoServer, o.Test
 	stop.BecomeChild(o.Timeout)
 	w := &lifeline{order: o, beats: inheritedPipe(o.Beat)}
 	time.AfterFunc(beatInterval, w.poll)

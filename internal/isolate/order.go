@@ -20,12 +20,13 @@ type Order struct {
 	List bool            // the test is a table, whose rows are to be listed and not run
 	Held []string        // the keys of the limits that the tests above it hold
 
-	Flags   map[string]string // the flags that are fixed
-	Verbose bool              // what testing.Verbose reports in the first process
-	Timeout time.Duration     // the whole of -timeout; the flag has what is left of it
-	Race    *string           // the GORACE of the first process
-	Dir     string            // the child's temporary directory
-	Beat    uintptr           // the descriptor or handle of the pipe for heartbeats
+	Flags    map[string]string // the flags that are fixed
+	Verbose  bool              // what testing.Verbose reports in the first process
+	Timeout  time.Duration     // the whole of -timeout; the flag has what is left of it
+	Race     *string           // the GORACE of the first process
+	Dir      string            // the child's temporary directory
+	NoServer string            // why nothing listens on socketFile, if that is known
+	Beat     uintptr           // the descriptor or handle of the pipe for heartbeats
 }
 
 // A Step is the part of one suite that a child runs.

@@ -46,7 +46,7 @@ func (*Process) State() runner.State { return runner.State{Remote: true} }
 func (p *Process) Run(_ runner.Level, t *testing.T) {
 	skipped, err := p.run(t)
 	if err != nil {
-		p.Test.Fail(fmt.Sprintf("the test could not be run in a process of its own (Options.Isolate): %v", err))
+		p.Test.Fail(fmt.Sprintf("the test's process could not be started or cleaned up after (Options.Isolate): %v", err))
 	}
 	if skipped && !t.Failed() {
 		t.SkipNow()
@@ -66,11 +66,11 @@ func (p *Process) run(t *testing.T) (skipped bool, err error) {
 	}
 	defer func() { err = firstOf(err, collect()) }()
 	if share.AnyOffered() {
-		server, err := share.Serve(o.file(socketFile), p.Test.Waited)
-		if err != nil {
-			return false, err
+		if server, err := share.Serve(o.file(socketFile), p.Test.Waited); err != nil {
+			o.NoServer = err.Error() // it fails only a test that asks
+		} else {
+			defer server.Close()
 		}
-		defer server.Close()
 	}
 	c, err := start(o)
 	if err != nil {

@@ -10,6 +10,7 @@ package share
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"sync"
@@ -21,6 +22,9 @@ import (
 // Upstream is the address of the process that has started this one for an isolated
 // test, or empty. It is set during initialization.
 var Upstream string
+
+// NoUpstream says why nothing listens at Upstream, if that is known.
+var NoUpstream string
 
 // A Service answers one request. Unless release is nil, it is called when the child
 // has finished with the answer. If the child goes away first, ctx is cancelled.
@@ -76,6 +80,9 @@ func serviceOf(key string) Service {
 // Ask asks the process at address for the thing with that key, and waits for the reply
 // until ctx is done. Unless there is an error, the caller must call release.
 func Ask(ctx context.Context, address, key string) (reply Reply, release func(), err error) {
+	if NoUpstream != "" {
+		return reply, nil, errors.New(NoUpstream)
+	}
 	conn, err := net.Dial("unix", address)
 	if err != nil {
 		return reply, nil, fmt.Errorf("the first process cannot be reached: %w", err)

@@ -24,6 +24,7 @@ func (c *check) rescueIfDue(v view) {
 		v.still = countdown{}
 	case v.InTeardown && !v.Waiting && !c.over(&v.cleanup, v.CleanupTimeout, v.Cutoff):
 	case c.over(&v.still, stillFor, v.Cutoff/8):
+		c.rescuing = true
 		v.Rescue(v.Step, c.obstacle(v))
 	}
 }
