@@ -45,7 +45,7 @@ func (s *Basic) SetS(testify.TestingSuite) {
 
 func borrow(t *testing.T) *scope {
 	s := new(scope)
-	s.level.Borrow(t, s)
+	lifecycle.Borrow(&s.level, t, s)
 	s.use(t)
 	return s
 }

@@ -66,7 +66,7 @@ func (r *run) choose() bool {
 	earlier, second := r.history.swapUnasked(nil)
 	r.ask(earlier) // Go numbers repeated names, refused or not, and patterns see the number
 
-	r.described = selection.Suite{Test: r.t.Name(), Type: r.layout.Name(), Methods: r.tests, Nested: r.root.level.Nested(), Second: second}
+	r.described = selection.Suite{Test: r.t.Name(), Type: r.layout.Name(), Methods: r.tests, Nested: r.suite.Nested(), Second: second}
 	r.choice = r.settings.Choose(r.described)
 	return r.reportChoice()
 }

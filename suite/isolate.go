@@ -69,7 +69,7 @@ func (r *run) isolate() bool {
 			methods = append(methods, r.tests[i])
 		}
 	}
-	err := r.root.level.Isolate(r.step != nil, methods)
+	err := r.suite.Place(r.step != nil, methods)
 	return err == nil || !r.fail(err)
 }
 

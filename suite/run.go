@@ -47,7 +47,7 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 	}
 	level := &r.root.level
 	defer r.endBody()
-	level.SetUp(r.layout.Name())
+	r.suite.SetUp(r.layout.Name())
 	for _, i := range r.choice.Chosen {
 		test := r.test(i)
 		for n := r.tries(); n > 0 && !test.Started(); n-- {
@@ -59,6 +59,7 @@ func Run[T, G any, P Pointer[T, G]](t *testing.T, initial ...P) {
 // A run is one call of Run.
 type run struct {
 	*suiteType
+	suite    *lifecycle.Suite
 	t        *testing.T
 	caller   stack.PC
 	none     any           // a nil instance
@@ -94,7 +95,7 @@ func (r *run) prepare(none, value any, values int) bool {
 // open reports whether the call of Run and the suite's type are in order.
 func (r *run) open(values int) bool {
 	r.root.run = r
-	r.root.level.Open(r.t, &r.root, r.hooks)
+	r.suite = lifecycle.Open(&r.root.level, r.t, &r.root, r.hooks)
 	if values > 1 {
 		r.root.level.Errorf("more than one value was passed to Run: give each a t.Run of its own")
 		return false
@@ -124,16 +125,16 @@ func (r *run) adopt(value any) bool {
 }
 
 func (r *run) configure() bool {
-	if r.root.level.Has(hook.HandleStats) {
+	if r.suite.Has(hook.HandleStats) {
 		r.stats = newRecorder()
 	}
-	if r.root.level.Has(hook.SuiteOptions) {
-		r.root.level.Call(hook.SuiteOptions)
+	if r.suite.Has(hook.SuiteOptions) {
+		r.suite.CallOptionsHook()
 	}
 	if r.step == nil && r.fail(r.options.check(r.layout.Name(), r.tests)...) {
 		return false
 	}
-	err := r.root.level.Configure(lifecycle.Options(r.options))
+	err := r.suite.Configure(lifecycle.Options(r.options))
 	return err == nil || !r.fail(err)
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/runner"
-	"github.com/parasuite/parasuite/internal/stop"
 )
 
 // A stage is a setup hook and the hook that undoes it.
@@ -126,7 +125,7 @@ func (l *Level) setUp(s stage) {
 			l.registerOwed()
 		})
 	}()
-	if l.Has(s.setup) {
+	if l.suite.Has(s.setup) {
 		l.call(s.setup)
 	}
 	returned = true
@@ -134,7 +133,7 @@ func (l *Level) setUp(s stage) {
 
 // registerOwed adds to teardown the hook that undoes the current setup hook. l.mu must be held.
 func (l *Level) registerOwed() {
-	if l.Has(l.owed) {
+	if l.suite.Has(l.owed) {
 		l.push(step{hook: l.owed})
 	}
 	l.owed = 0
@@ -142,7 +141,7 @@ func (l *Level) registerOwed() {
 
 // register adds a hook to l's teardown, if the suite has it.
 func (l *Level) register(teardown hook.Hook) {
-	if l.Has(teardown) {
+	if l.suite.Has(teardown) {
 		l.whileOpen(func() { l.push(step{hook: teardown}) })
 	}
 }
@@ -190,44 +189,5 @@ func (l *Level) awaitTeardown() {
 	l.phase, l.step = waiting, l.step+1
 	if l.contexts.real != nil || l.suite.AbandonAfter > 0 {
 		l.push(step{}) // it runs first: it cancels the context, and starts CleanupTimeout
-	}
-}
-
-const notRun = "not run: %s"
-
-// haltIfStopping ends a level that is about to begin or to resume, if the run
-// is ending early. Only under -failfast, where something has failed already,
-// is it skipped: otherwise a skip would read as success.
-func (l *Level) haltIfStopping() {
-	if cause := l.suite.watch.Cause(); cause != "" {
-		l.halt()
-		l.Fatalf(notRun, cause)
-	}
-	if stop.Failed() {
-		l.halt()
-		l.Logf(notRun, "-failfast is set and a test has failed")
-		l.t.SkipNow()
-	}
-}
-
-// failIfStopped fails a level that was running when its suite had to stop.
-func (l *Level) failIfStopped() {
-	if cause := l.suite.watch.Cause(); cause != "" && l.halt() {
-		l.Errorf("stopped early: %s", cause)
-	}
-}
-
-// halt records that l has been told of an early stop, and reports whether that is news.
-func (l *Level) halt() (first bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	first, l.halted = !l.halted, true
-	return first
-}
-
-// noteFailure tells all suites if l has failed under -failfast.
-func (l *Level) noteFailure() {
-	if l.suite.watch.FailFast() && l.node.T.Failed() {
-		stop.NoteFailure()
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	untraced "github.com/parasuite/parasuite/internal/untraced/assert"
 
-	"github.com/parasuite/parasuite/internal/hook"
 	"github.com/parasuite/parasuite/internal/report"
 	"github.com/parasuite/parasuite/internal/runner"
 	"github.com/parasuite/parasuite/internal/stack"
@@ -22,9 +21,6 @@ func init() {
 	guardName, settleName = stack.NameOf((*runnable).Guard), stack.NameOf((*Level).settle)
 	dog = watchdog.New(guardName, printHeldFailures)
 }
-
-// Call calls a hook on the caller's goroutine.
-func (l *Level) Call(h hook.Hook) { (*runnable)(l).Guard(runner.Call{Hook: h}) }
 
 // Guard calls the user's code. If that does not return, neither does Guard: it
 // reports what happened and exits the goroutine as t.FailNow or t.SkipNow does.
@@ -66,7 +62,7 @@ func (l *Level) settle(value any) {
 	at := l.lineOf(calls)
 	switch caller := calls[1].Function; {
 	case calls.StartsIn(unofficial.Panic):
-		l.fail(at, l.explain(value, calls))
+		l.fail(at, explain(l, value, calls))
 	case caller == unofficial.SkipNow && t.Skipped():
 		return
 	case !strings.HasPrefix(caller, "testing."):
@@ -87,7 +83,7 @@ func settleAbandoned(test string, value any, calls stack.Stack) {
 }
 
 // explain returns the message for a panic.
-func (l *Level) explain(value any, calls stack.Stack) string {
+func explain(l *Level, value any, calls stack.Stack) string {
 	if m, ok := value.(misuse); ok {
 		return string(m)
 	}

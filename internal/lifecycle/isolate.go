@@ -22,10 +22,10 @@ const (
 	inTurn                // isolation is turned off, so the tests run here, one at a time
 )
 
-// Isolate decides where the tests of a configured suite run. onPath says that the suite
+// Place decides where the tests of a configured suite run. onPath says that the suite
 // leads to the test for which this process was started, and methods are those chosen.
-func (l *Level) Isolate(onPath bool, methods []string) error {
-	s := l.suite
+func (s *Suite) Place(onPath bool, methods []string) error {
+	l := s.level
 	if !s.Isolate {
 		return nil
 	}
@@ -97,7 +97,7 @@ func newProcess(l *Level) *isolate.Process {
 		if at.kind != suiteLevel {
 			add(at)
 		}
-		if setup := at.suiteInSetup(); setup != nil {
+		if setup := suiteInSetup(at); setup != nil {
 			add(setup)
 		}
 	}

@@ -41,7 +41,7 @@ type Level struct {
 	script  Script
 	kind    kind
 	method  string // of a test or subtest
-	suite   *suite
+	suite   *Suite
 	up      *Level     // the parent; for a suite, the nearest level on or above its T
 	first   *Level     // the first level on its T, and so the last to end; often itself
 	node    *tree.Node // first's ownNode
@@ -112,9 +112,6 @@ func (l *Level) Method() string { return l.method }
 
 // Node returns the state of l's T.
 func (l *Level) Node() *tree.Node { return l.node }
-
-// Has reports whether the suite has a hook.
-func (l *Level) Has(h hook.Hook) bool { return l.suite.hooks&h != 0 }
 
 // Started reports whether t.Run has accepted l.
 func (l *Level) Started() bool { return l.currentPhase() != unstarted }

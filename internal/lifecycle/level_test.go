@@ -45,10 +45,10 @@ func (r *recorder) Call(h hook.Hook) {
 func runTest(t *testing.T, o Options, body func(*recorder)) (events []string) {
 	t.Run("suite", func(t *testing.T) {
 		suite, test := &recorder{events: new([]string)}, &recorder{events: &events, body: body}
-		suite.level.Open(t, suite, hook.SetupTest|hook.TearDownTest)
-		require.NoError(t, suite.level.Configure(o))
+		s := Open(&suite.level, t, suite, hook.SetupTest|hook.TearDownTest)
+		require.NoError(t, s.Configure(o))
 		defer suite.level.EndBody()
-		suite.level.SetUp("S")
+		s.SetUp("S")
 		suite.level.Run("TestA", test.level.Test(test, "TestA"))
 	})
 	return events

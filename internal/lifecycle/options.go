@@ -32,8 +32,9 @@ var (
 	abandonSource = flags.Define("testify.abandon", "TESTIFY_ABANDON", "abandon a suite's test `duration` after it is cancelled, unless the suite sets AbandonAfter")
 )
 
-// apply sets the options, with flags and defaults for those that are zero.
-func (s *suite) apply(o Options) error {
+// Configure sets the options, with flags and defaults for those that are zero. It fails
+// for a bad flag, and for an option that this binary cannot serve.
+func (s *Suite) Configure(o Options) error {
 	timeoutName, abandonName := "Options.Timeout", "Options.AbandonAfter"
 	if o.CleanupTimeout == 0 {
 		o.CleanupTimeout = stop.DefaultCleanupTimeout

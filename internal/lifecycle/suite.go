@@ -14,9 +14,11 @@ import (
 	"github.com/parasuite/parasuite/internal/watchdog"
 )
 
-// suite is what the levels of one suite share.
-type suite struct {
+// A Suite is one run of a suite: its outermost level, and what all its levels share.
+// Its caller opens it, configures it, sets it up, and runs a level for each method.
+type Suite struct {
 	Options
+	level        *Level
 	limits       watchdog.Limits
 	hooks        hook.Hook
 	watch        *stop.Watch
@@ -29,7 +31,7 @@ type suite struct {
 }
 
 // isSerial reports whether a method is listed in Options.Serial.
-func (s *suite) isSerial(method string) bool {
+func (s *Suite) isSerial(method string) bool {
 	for _, name := range s.Serial {
 		if name == method {
 			return true
@@ -40,30 +42,34 @@ func (s *suite) isSerial(method string) bool {
 
 // cutoff returns when a wait in teardown must end for go test's -timeout. It is
 // zero if there is none, or the caller's time is fake.
-func (s *suite) cutoff() time.Time {
+func (s *Suite) cutoff() time.Time {
 	if unofficial.InBubble() {
 		return time.Time{}
 	}
 	return s.watch.Cutoff()
 }
 
-// Open makes l the level of a suite on t, which has the given hooks. It calls
-// nothing of script yet.
-func (l *Level) Open(t *testing.T, script Script, hooks hook.Hook) {
-	l.Borrow(t, script)
+// Has reports whether the suite has a hook.
+func (s *Suite) Has(h hook.Hook) bool { return s.hooks&h != 0 }
+
+// Open starts a suite on t, with l as its level and the given hooks. It calls nothing
+// of script yet.
+func Open(l *Level, t *testing.T, script Script, hooks hook.Hook) *Suite {
+	Borrow(l, t, script)
 	if l.suite.bornInBubble {
 		l.Fatalf("%s", refusedInBubble["suite.Run"])
 	}
 	l.suite.hooks, l.suite.opened = hooks, true
 	l.suite.watch.Open(onStop)
 	latestSuite.Store(t)
+	return l.suite
 }
 
 // Borrow makes l the level of a plain test, whose hooks and body the user calls.
 // Nothing stops it early, and the watchdog does not look at it.
-func (l *Level) Borrow(t *testing.T, script Script) {
+func Borrow(l *Level, t *testing.T, script Script) {
 	l.script, l.kind, l.up = script, suiteLevel, directory.Nearest(t)
-	l.suite = &suite{Options: Options{CleanupTimeout: stop.DefaultCleanupTimeout}, profiled: profile.On(), bornInBubble: unofficial.InBubble()}
+	l.suite = &Suite{level: l, Options: Options{CleanupTimeout: stop.DefaultCleanupTimeout}, profiled: profile.On(), bornInBubble: unofficial.InBubble()}
 	if l.up != nil && l.up.node.T == t {
 		l.open(t, l.up)
 	} else {
@@ -92,35 +98,34 @@ func enclosingTest(l *Level) *Level {
 }
 
 // Nested reports whether the suite is run by a test or the SetupSuite of another.
-func (l *Level) Nested() (nested bool) {
-	for up := l.up; up != nil && !nested; up = up.up {
-		nested = up.suiteInSetup() != nil
+func (s *Suite) Nested() (nested bool) {
+	for up := s.level.up; up != nil && !nested; up = up.up {
+		nested = suiteInSetup(up) != nil
 	}
-	return nested || enclosingTest(l) != nil
+	return nested || enclosingTest(s.level) != nil
 }
 
 // suiteInSetup returns the suite whose SetupSuite is running on l's T, or nil.
-func (l *Level) suiteInSetup() (setup *Level) {
+func suiteInSetup(l *Level) (setup *Level) {
 	l.first.whileOpen(func() { setup = l.first.settingUp })
 	return setup
 }
 
-// Configure gives an open suite its options. It fails for a bad flag, and for an
-// option that this binary cannot serve.
-func (l *Level) Configure(o Options) error { return l.suite.apply(o) }
+// CallOptionsHook calls SuiteOptions. That comes before there is a runner to choose.
+func (s *Suite) CallOptionsHook() { (*runnable)(s.level).Guard(runner.Call{Hook: hook.SuiteOptions}) }
 
 // SetUp runs the setup of a configured suite, whose type has the given name. The
 // caller is the suite's body: it defers EndBody first, and runs a Test for each
 // method after.
-func (l *Level) SetUp(name string) {
-	s, first := l.suite, l.first
+func (s *Suite) SetUp(name string) {
+	l, first := s.level, s.level.first
 	if first.kind != suiteLevel && first.currentPhase() == waiting {
 		l.refuse("suite.Run")
 	}
 	if s.TearDownFirst {
 		s.pausedBefore = unofficial.TestOf(l.t).PausedSubtests()
 	}
-	l.startWatching()
+	s.startWatching()
 	s.endSpan = l.startSpan(profile.Span{
 		Phase: "suite", Name: name, Slots: flags.Slots(),
 		Parallel: s.Parallel, Serial: s.Serial, Isolate: s.Isolate, Synctest: s.Synctest, Ordered: s.Ordered,
@@ -147,8 +152,8 @@ func (l *Level) SetUp(name string) {
 	}
 }
 
-func (l *Level) startWatching() {
-	s := l.suite
+func (s *Suite) startWatching() {
+	l := s.level
 	if s.AbandonAfter > 0 {
 		l.runner = new(runner.Worker)
 	}
@@ -166,14 +171,15 @@ func (l *Level) startWatching() {
 	}
 }
 
-// endSuite is the part of end that only a suite has.
-func (l *Level) endSuite() {
-	for _, test := range l.suite.watch.Close() {
+// end is the part of a level's end that only a suite has.
+func (s *Suite) end() {
+	l := s.level
+	for _, test := range s.watch.Close() {
 		l.Errorf("%s failed after it had ended, and no test above it was left to fail: see standard error", test)
 	}
 	l.failIfStopped()
 	endTurn(l)
-	if l.suite.endSpan != nil {
-		l.suite.endSpan()
+	if s.endSpan != nil {
+		s.endSpan()
 	}
 }

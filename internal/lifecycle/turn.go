@@ -19,7 +19,7 @@ var turnTaken = make(chan struct{}, 1)
 // awaitTurn waits until it is the turn of the suite l, or until the run stops.
 func awaitTurn(l *Level) {
 	for up := l.up; up != nil; up = up.up {
-		if setup := up.suiteInSetup(); up.kind != suiteLevel && up.suite.isolation == inTurn || setup != nil && setup.suite.isolation == inTurn {
+		if setup := suiteInSetup(up); up.kind != suiteLevel && up.suite.isolation == inTurn || setup != nil && setup.suite.isolation == inTurn {
 			return // it runs within the turn of that suite
 		}
 	}

@@ -138,12 +138,14 @@ func RefusedInBubble(value any) string {
 // goroutines in its bubble are blocked for good.
 func IsBubbleDeadlock(value any) bool { return strings.HasPrefix(fmt.Sprint(value), "deadlock: ") }
 
-// InBubble reports whether the caller runs within synctest.Test. The quick sign is a
-// clock with no monotonic reading. A test that has patched time.Now gives that sign
-// too, so the stack has the last word.
+var started = time.Now()
+
+// InBubble reports whether the caller runs within synctest.Test. There the clock has no
+// monotonic reading. Nor may a time.Now that a test has patched, but outside a bubble
+// time.Since asks the runtime, and so disagrees with the patch.
 func InBubble() bool {
 	now := time.Now()
-	return now == now.Round(0) && Self().Bubble != 0 //nolint:staticcheck // Equal ignores that reading
+	return now == now.Round(0) && time.Since(started) == now.Sub(started) //nolint:staticcheck // Equal ignores that reading
 }
 
 // HasOldTimers reports whether timers are those from before Go 1.23, as they are
