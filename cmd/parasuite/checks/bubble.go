@@ -13,9 +13,17 @@ func checkBubble(p *pass, r *model.Run) {
 		if problem := p.problemInBubble(e); problem != "" && p.inBubble(e) {
 			p.blame(e, e.Node, nil, "%s %s", calleeText(e.Node), problem)
 		} else if effectOf(e) == nests && p.options[r].has("Synctest") && e.Target == e.Test && e.Test.IsMethod() && !isSelective(e) {
-			p.blame(e, e.Node, nil, "%s cannot start a subtest under Options.Synctest: return a table from suite.Rows, whose rows each get a bubble", calleeText(e.Node))
+			p.blame(e, e.Node, nil, "%s cannot start a subtest under Options.Synctest: %s", calleeText(e.Node), howToSplit(e.Test))
 		}
 	}
+}
+
+// howToSplit says how t can have several cases without subtests.
+func howToSplit(t *model.T) string {
+	if t.IsRow() {
+		return "make each case a row of this table"
+	}
+	return "return a table from suite.Rows, whose rows each get a bubble"
 }
 
 // problemInBubble says why e must not run inside synctest.Test, or returns "".

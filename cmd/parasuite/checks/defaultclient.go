@@ -3,6 +3,8 @@ package checks
 import (
 	"go/ast"
 
+	"golang.org/x/tools/go/ast/edge"
+
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -35,7 +37,8 @@ func (p *pass) usesDefaultTransport(e *model.Event) bool {
 	if recv == nil {
 		return true
 	}
-	client := p.initialValue(ast.Unparen(model.Receiver(e.Node)))
+	name := ast.Unparen(model.Receiver(e.Node))
+	client := p.initialValue(name)
 	if sel, ok := client.(*ast.SelectorExpr); ok {
 		return sel.Sel.Name == "DefaultClient" && model.PathOf(p.TypesInfo.Uses[sel.Sel]) == "net/http"
 	}
@@ -43,5 +46,17 @@ func (p *pass) usesDefaultTransport(e *model.Event) bool {
 		client = address.X
 	}
 	_, isLiteral := client.(*ast.CompositeLit)
-	return isLiteral && model.IsNamed(recv.Type(), "net/http", "Client") && !model.HasName(p.declAround(client).Node(), "Transport")
+	return isLiteral && model.IsNamed(recv.Type(), "net/http", "Client") && !model.HasName(p.declAround(client).Node(), "Transport") && !p.isHandedOn(name)
+}
+
+// isHandedOn reports whether name is a variable that is used other than to select
+// a field or method, so that other code may change what it points to.
+func (p *pass) isHandedOn(name ast.Expr) bool {
+	v := p.variable(name)
+	for c := range p.declAround(name).Preorder((*ast.Ident)(nil)) {
+		if v != nil && p.TypesInfo.Uses[c.Node().(*ast.Ident)] == v && c.ParentEdgeKind() != edge.SelectorExpr_X {
+			return true
+		}
+	}
+	return false
 }

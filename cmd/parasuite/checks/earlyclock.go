@@ -3,6 +3,7 @@ package checks
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 	"time"
@@ -87,7 +88,21 @@ func (p *pass) isLocalUsedAfter(v *types.Var, fn ast.Node, pause *model.Event) b
 		at = scope.Site
 	}
 	isSetAgain := slices.ContainsFunc(p.facts.Assignments(p.pkg, v), func(a facts.Assignment) bool { return a.Name.Pos() > at.End() })
-	return !isSetAgain && model.Has(fn, func(id *ast.Ident) bool { return id.Pos() > at.End() && p.variable(id) == v })
+	return !isSetAgain && !p.isResetOrAwaited(v, fn, at) && model.Has(fn, func(id *ast.Ident) bool { return id.Pos() > at.End() && p.variable(id) == v })
+}
+
+// isResetOrAwaited reports whether fn starts the timer in v again, or lets v run out
+// on purpose before the pause. A select does not count, since it may end sooner.
+func (p *pass) isResetOrAwaited(v *types.Var, fn, pause ast.Node) bool {
+	isReset := func(call *ast.CallExpr) bool {
+		return p.calls(call, "(*time.Timer).Reset") && p.variable(model.Receiver(call)) == v
+	}
+	isAwaited := func(stmt *ast.ExprStmt) bool {
+		wait, ok := stmt.X.(*ast.UnaryExpr)
+		return ok && wait.Op == token.ARROW && stmt.End() < pause.Pos() && p.cursor(stmt).ParentEdgeKind() != edge.CommClause_Comm &&
+			model.Has(wait, func(id *ast.Ident) bool { return p.variable(id) == v })
+	}
+	return model.Has(fn, isReset) || model.Has(fn, isAwaited)
 }
 
 func isFieldUsedAfter(target ast.Expr, pause *model.Event) bool {

@@ -106,6 +106,8 @@ func (z zeroRead) advice(r *model.Run) string {
 	const forEach = "make these subtests the rows of a table (suite.Rows), or set it in SetupSubTest"
 	isParallel := z.Target.Nearest(func(t *model.T) bool { return t == z.setter || t.MayPause() }) != z.setter
 	switch {
+	case z.Target.Parent == nil && z.Test == z.Target:
+		return "this method only lists the rows, so SetupTest has not run; read it in the rows' callback, or set it in SetupSuite"
 	case z.Target.Parent == nil:
 		return "this instance only lists the rows, and SetupTest sets it on each row's own; use the first parameter of the rows' callback"
 	case z.setter.Parent == nil && model.IsTestName(z.by):

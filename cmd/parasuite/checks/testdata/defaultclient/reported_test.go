@@ -41,4 +41,12 @@ func (s *Reported) TestOwnTransport() {
 	http.Header{}.Get("a")
 }
 
+func configure(client *http.Client) { client.Transport = new(http.Transport) }
+
+func (s *Reported) TestConfiguredElsewhere() {
+	client := &http.Client{}
+	configure(client)
+	client.Get(s.server.URL)
+}
+
 func (s *Reported) TestSerial() { http.Get(s.server.URL) }

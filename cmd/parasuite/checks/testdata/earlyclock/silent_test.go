@@ -27,6 +27,20 @@ func (s *Silent) TestStartedAgain() {
 	use(s.ctx, late)
 }
 
+func (s *Silent) TestReset() {
+	timer := time.NewTimer(time.Second)
+	s.Parallel()
+	timer.Reset(time.Second)
+	<-timer.C
+}
+
+func (s *Silent) TestRunsOutOnPurpose() {
+	ctx, _ := context.WithTimeout(s.Context(), time.Second)
+	<-ctx.Done()
+	s.Parallel()
+	use(ctx)
+}
+
 func (s *Silent) TestOnlyUsedBefore() {
 	ctx, cancel := context.WithTimeout(s.Context(), time.Second)
 	use(ctx, s.ctx)

@@ -13,12 +13,20 @@ type Reported struct{ suite.Basic }
 func TestReported(t *testing.T) { suite.Run(t, new(Reported)) }
 
 func (s *Reported) SetupSuite() {
-	log.Fatalf("no database") // want `^log.Fatalf ends the test binary, so teardown and the remaining tests never run: fail the test with T\(\).Fatal, or set Options.Isolate$`
+	log.Fatalf("no database") // want `^log.Fatalf ends the test binary, so teardown and the remaining tests never run: fail the test with T\(\).Fatal$`
 }
 
 func (s *Reported) must(err error) {
 	if err != nil {
 		os.Exit(1)
+	}
+}
+
+func connect() error { return os.Chdir(os.Getenv("DIR")) }
+
+func (s *Reported) TestConnects() {
+	if connect() != nil {
+		log.Fatal() // want `fail the test with T\(\).Fatal, or set Options.Isolate$`
 	}
 }
 

@@ -26,6 +26,36 @@ func (s *Silent) TestHelperProcess() {
 	defer os.Exit(0)
 }
 
+func (s *Silent) TestSwitch() {
+	switch os.Getenv("ROLE") {
+	case "child":
+		os.Exit(3)
+	}
+}
+
+func (s *Silent) TestCase() {
+	switch {
+	case len(os.Args) > 9:
+		os.Exit(3)
+	}
+}
+
+var inChild = os.Getenv("CHILD") != ""
+
+func (s *Silent) TestVariable() {
+	if inChild {
+		os.Exit(3)
+	}
+}
+
+func isChild() bool { return os.Getenv("CHILD") != "" }
+
+func (s *Silent) TestPredicate() {
+	if isChild() {
+		os.Exit(3)
+	}
+}
+
 var onFatal func()
 
 func (s *Silent) TestNeverCalled() { onFatal = func() { os.Exit(1) } }

@@ -18,7 +18,7 @@ func (s *Rows) SetupTest()  { s.ofTest = 1 }
 
 func (s *Rows) TestRows() suite.Table {
 	s.listed = s.ofSuite
-	s.Log(s.ofTest) // want `this instance only lists`
+	s.Log(s.ofTest) // want `^s.ofTest is zero here: this method only lists the rows, so SetupTest has not run; read it in the rows' callback, or set it in SetupSuite$`
 	return suite.Rows(map[string]int{"a": 1}, func(row *Rows, _ int) {
 		row.Log(row.ofTest, s.ofSuite)
 		row.Log(row.ofSuite) // want `^row.ofSuite is zero here: SetupSuite sets it on another instance`
