@@ -69,7 +69,7 @@ func TestRemedyFollowsTheOptions(t *testing.T) {
 		options timeline.Span
 		want    []string
 	}{
-		"none":     {timeline.Span{}, []string{"saves 1.00 s: a suite's tests", "add Options.Isolate if", "up to 2.00 s: tests wait", "set Options.Synctest if they wait for timers"}},
+		"none":     {timeline.Span{}, []string{"saves 1.00 s: a suite's tests", "add Options.Isolate if", "up to 2.00 s: tests wait", "set Options.Synctest if all"}},
 		"Isolate":  {timeline.Span{Isolate: true}, []string{"set Options.Parallel; safe only if these tests share nothing outside their processes", "!Options.Isolate"}},
 		"Ordered":  {timeline.Span{Ordered: true}, []string{"in place of Options.Ordered; safe only once no test depends on another"}},
 		"Serial":   {timeline.Span{Isolate: true, Parallel: true, Serial: both}, []string{"in the first process: TestS/TestA, TestS/TestB", "!set Options.Isolate"}},
@@ -93,6 +93,38 @@ func TestBusyTestsAreNotToldToUseFakeTime(t *testing.T) {
 	s.want(t, "is the floor", "!Options.Synctest")
 }
 
+// The CPU time of each process arrives during the next test's setup, or after the suite.
+func TestBusyIsolatedTestsAreNotToldToUseFakeTime(t *testing.T) {
+	for cpu, want := range map[time.Duration]string{time.Second: "!Options.Synctest", time.Millisecond: "Options.Synctest"} {
+		var s sketch
+		s.suite(timeline.Span{Isolate: true}, 8)
+		s.run.Samples = []gotest.Sample{{Time: at(0)}}
+		for i, name := range []string{"TestS/TestA", "TestS/TestB"} {
+			s.test(name, "", 4*i, 4*i+4)
+			s.span(timeline.Span{Process: name, Test: name, Kind: "test", Phase: "body"}, 4*i+1, 4*i+3)
+			s.span(timeline.Span{Process: name, Test: name, Kind: "test", Phase: "teardown", Name: "TearDownTest"}, 4*i+3, 4*i+4)
+			s.run.Samples = append(s.run.Samples,
+				gotest.Sample{Time: at(4*i + 4), CPU: time.Duration(i) * cpu},
+				gotest.Sample{Time: at(4*i + 4).Add(50 * time.Millisecond), CPU: time.Duration(i+1) * cpu})
+		}
+		s.want(t, want)
+	}
+}
+
+// The option applies to the whole suite, and so also to the tests that do not wait.
+func TestFakeTimeSaysWhatQuickTestsNeed(t *testing.T) {
+	var s sketch
+	s.suite(timeline.Span{}, 2)
+	s.test("TestS/TestSleeps", "test", 0, 2)
+	s.want(t, "it needs Go 1.25\n")
+	s.test("TestS/TestQuick", "test", 2, 2)
+	s.test("TestS/TestQuick/case", "subtest", 2, 2)
+	s.want(t, "it needs Go 1.25, and tables in place of subtests\n")
+	paused := s.test("TestS/TestPauses", "test", 2, 2)
+	paused.Pause, paused.Resume = at(2), at(2)
+	s.want(t, ", and Options.Parallel in place of s.Parallel()\n")
+}
+
 func TestRowsFollowTheirSuite(t *testing.T) {
 	var s sketch
 	s.suite(timeline.Span{Slots: 4}, 4)
@@ -101,6 +133,25 @@ func TestRowsFollowTheirSuite(t *testing.T) {
 		s.test(fmt.Sprint("TestS/TestTable/", i), "test", i, i+1)
 	}
 	s.want(t, "saves 3.00 s: a suite's tests run one after another: TestS\n      set Options.Parallel;", "!the subtests of", "!in place of subtests")
+}
+
+func TestTableIsOfferedWhereRowsWouldOverlap(t *testing.T) {
+	for want, options := range map[string][]timeline.Span{
+		"in each, or make them the rows of a table;":                          {{Parallel: true}},
+		"in each, or make them the rows of a table and set Options.Parallel;": {{}, {Isolate: true}},
+		"in each;": {{Ordered: true}, {Parallel: true, Serial: []string{"TestA"}}},
+	} {
+		for _, span := range options {
+			var s sketch
+			s.suite(span, 2)
+			s.test("TestS/TestA", "test", 0, 2)
+			s.test("TestS/TestA/one", "subtest", 0, 1)
+			s.test("TestS/TestA/two", "subtest", 1, 2)
+			s.want(t, want)
+			s.spans = s.spans[1:] // as after a crash
+			s.want(t, "in each;")
+		}
+	}
 }
 
 func TestIsolatedTestsRepeatSetupSuite(t *testing.T) {

@@ -50,15 +50,17 @@ type hindrance struct {
 	remedy
 }
 
+const isolateIfNeeded = "Options.Isolate if they change the environment or package variables, though each then repeats SetupSuite"
+
 var (
 	notParallel = hindrance{"a suite's tests run one after another", remedy{
-		"set Options.Parallel", ifApart + "; add Options.Isolate if they change the environment or package variables"}}
+		"set Options.Parallel", ifApart + "; add " + isolateIfNeeded}}
 	onlyIsolated = hindrance{"a suite's isolated tests run one after another", remedy{
 		"set Options.Parallel", ifApart + " outside their processes"}}
 	inOrder = hindrance{"an Ordered suite's tests run one after another", remedy{
 		"set Options.Parallel in place of Options.Ordered", "safe only once no test depends on another"}}
 	inSerial = hindrance{"Serial methods run one after another", remedy{
-		"take them out of Options.Serial", ifApart + "; set Options.Isolate if they change the environment or package variables"}}
+		"take them out of Options.Serial", ifApart + "; set " + isolateIfNeeded}}
 	inFirstProcess = hindrance{"Serial methods run one after another, in the first process", remedy{
 		"take them out of Options.Serial", ifApart + " outside their processes"}}
 )
@@ -144,7 +146,7 @@ func (a *advisor) subtests() (findings []finding) {
 
 func (a *advisor) subtestRemedy(sub *timeline.Test) remedy {
 	if sub.Kind == "subtest" {
-		return remedy{"call s.Parallel() in each, or make them the rows of a table", ifApart}
+		return remedy{"call s.Parallel() in each" + orAsRows(sub.Parent), ifApart}
 	}
 	for t := sub.Parent; t != nil; t = t.Parent {
 		if a.runsTestify(t) {
@@ -152,6 +154,20 @@ func (a *advisor) subtestRemedy(sub *timeline.Test) remedy {
 		}
 	}
 	return remedy{"call t.Parallel() in each", ifApart}
+}
+
+// orAsRows offers a table in place of the subtests of t, if t is a method whose rows could overlap.
+func orAsRows(t *timeline.Test) string {
+	if t.Kind != "test" || len(t.Parent.Suites) == 0 { // A crash leaves no span of the suite.
+		return ""
+	}
+	switch hindranceOf(t) {
+	case hindrance{}:
+		return ", or make them the rows of a table"
+	case notParallel, onlyIsolated:
+		return ", or make them the rows of a table and set Options.Parallel"
+	}
+	return ""
 }
 
 // overlapUnits returns a finding that names the fewest units that gain enough.

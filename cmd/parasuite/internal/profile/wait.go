@@ -26,7 +26,7 @@ func (a *advisor) slots() []finding {
 	}
 	edit := fmt.Sprintf("use go test -parallel %d", slots)
 	if a.library {
-		edit += fmt.Sprintf(", or call suite.DefaultParallel(%d) in a function init and pass no flag", slots)
+		edit += fmt.Sprintf(", or call suite.DefaultParallel(%d) in an init function and pass no flag", slots)
 	}
 	return []finding{{
 		Cause:  fmt.Sprintf("tests wait for a slot, of which there are %d, while the cores are idle%s", a.Slots, longest),
