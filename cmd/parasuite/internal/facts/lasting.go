@@ -15,7 +15,7 @@ var LastingState = &Goal{thorough: true, match: func(x *Facts, obj types.Object)
 		return isGlobal(obj) && !IsError(obj.Type()) && !model.IsNamed(obj.Type(), "regexp", "Regexp")
 	case *types.Func:
 		// The search gets to the implementations of the program's own interfaces by their types.
-		readable := x.prog.Func(obj) != nil || types.IsInterface(recvOf(obj)) && x.isLoaded(obj)
+		readable := x.prog.Func(obj) != nil || types.IsInterface(RecvOf(obj)) && x.isLoaded(obj)
 		return !readable && !keepsNothing(obj)
 	}
 	return false

@@ -12,7 +12,7 @@ import (
 // of the functions of scopes and of those that these pass them to.
 func (x *Facts) PointerFlow(nodes []ast.Node, scopes []*model.Scope) *Flow {
 	flow := x.newFlow(MayHoldPointer, func(method *types.Func) bool {
-		return x.prog.Func(method) == nil && (changesReceiver(method) || StartsWork(method) || slices.ContainsFunc(x.prog.Implementations(method), x.assignsToReceiver))
+		return x.prog.Func(method) == nil && (ChangesReceiver(method) || StartsWork(method) || slices.ContainsFunc(x.prog.Implementations(method), x.assignsToReceiver))
 	})
 	flow.deep = true
 	for _, node := range nodes {

@@ -25,19 +25,40 @@ func (x *Facts) RelatedFlow(events []*model.Event, scopes []*model.Scope) *Flow 
 // PackageVars returns the package variables that are used by the function which
 // e calls, if the trace has not followed that call.
 func (x *Facts) PackageVars(e *model.Event) []*types.Var {
-	b := x.Body(e.Callee)
-	if b == nil || e.Op != model.Call {
+	src := x.prog.Func(e.Callee)
+	if src == nil || e.Op != model.Call {
 		return nil
 	}
-	if _, known := x.packageVars[b]; !known {
-		x.packageVars[b] = nil
-		for _, h := range x.Reach([]*Body{b}).Uses() {
-			if h.IsPackageVar() {
-				x.packageVars[b] = append(x.packageVars[b], x.prog.Var(h.variable))
+	if _, known := x.packageVars[src]; !known {
+		x.packageVars[src] = x.packageVarsOf(e.Callee)
+	}
+	return x.packageVars[src]
+}
+
+// packageVarsOf follows every function that is named, and every implementation of an interface's method.
+func (x *Facts) packageVarsOf(start *types.Func) (vars []*types.Var) {
+	seen := map[token.Pos]bool{}
+	var visit func(types.Object)
+	visit = func(obj types.Object) {
+		if obj == nil || seen[obj.Pos()] || model.LibraryOf(obj) != "" {
+			return
+		}
+		seen[obj.Pos()] = true
+		if v, ok := obj.(*types.Var); ok && isGlobal(v) {
+			vars = append(vars, x.prog.Var(v))
+		} else if fn, ok := obj.(*types.Func); ok && x.prog.Func(fn) != nil {
+			src := x.prog.Func(fn)
+			for id := range model.All[*ast.Ident](src.Decl.Body) {
+				visit(src.Pkg.Info.Uses[id])
+			}
+		} else if ok && types.IsInterface(RecvOf(fn)) {
+			for _, method := range x.prog.Implementations(fn) {
+				visit(method)
 			}
 		}
 	}
-	return x.packageVars[b]
+	visit(start)
+	return vars
 }
 
 // FirstWait returns the first node in the function of scope that may wait for

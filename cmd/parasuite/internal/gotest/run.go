@@ -14,10 +14,18 @@ type Run struct {
 	Rounds     int     // how often the binary got to its PASS or FAIL
 	Tests      []*Test // in the order in which they started; under -count, names repeat
 
-	Output  string   // what belongs to no test, such as the compiler's errors
-	Crash   string   // the runtime's last words, if it had any
-	Races   []string // the race detector's first thousand reports
+	Output  string // what belongs to no test, such as the compiler's errors
+	Crash   string // the runtime's last words, if it had any
+	Races   []Race // the race detector's first thousand reports
 	Samples []Sample
+}
+
+// A Race is a report of the race detector.
+type Race struct {
+	Report string
+	// Test is the test in whose own process the race was. If it is nil, any test
+	// that was running may have a part in the race.
+	Test *Test
 }
 
 // An Ending is the way in which a run ended.

@@ -53,7 +53,7 @@ type stream struct {
 	run     Run
 	latest  map[string]*Test   // by name
 	outputs map[*Test]*excerpt // nil stands for the package
-	race    *excerpt           // the report that is being printed
+	races   map[*Test]*excerpt // the reports that are being printed, by [Race.Test]
 	crash   *lastWords
 	summed  bool // the binary has printed its PASS or FAIL
 	// unsure has the tests whose verdict is known only from a line, which the test
@@ -67,7 +67,10 @@ type lastWords struct {
 	excerpt
 }
 
-const maxRaces = 1000
+const (
+	maxRaces  = 1000
+	raceStart = "WARNING: DATA RACE\n"
+)
 
 var (
 	framing  = regexp.MustCompile(`^(=== (RUN|PAUSE|CONT|ATTR|ARTIFACTS) |(ok  |FAIL|\?   )\t)`)
@@ -79,7 +82,7 @@ var (
 const timedOut = "panic: test timed out after "
 
 func newStream() *stream {
-	return &stream{latest: map[string]*Test{}, outputs: map[*Test]*excerpt{}, unsure: map[*Test]bool{}}
+	return &stream{latest: map[string]*Test{}, outputs: map[*Test]*excerpt{}, races: map[*Test]*excerpt{}, unsure: map[*Test]bool{}}
 }
 
 func (s *stream) add(e Event) {
@@ -205,17 +208,25 @@ func (s *stream) text(t *Test, line string) {
 	} else {
 		s.outputOf(t).add(line)
 	}
-	s.followRace(line)
+	s.followRace(t, line)
 }
 
-func (s *stream) followRace(line string) {
-	if s.race == nil && len(s.run.Races) < maxRaces && strings.HasSuffix(line, "WARNING: DATA RACE\n") {
-		s.race = new(excerpt)
+// followRace collects the reports of the race detector. One from a test's own
+// process is indented, as all is that a test logs.
+func (s *stream) followRace(t *Test, line string) {
+	text := strings.TrimLeft(line, " ")
+	if text == raceStart && line != text && t != nil {
+		s.races[t] = new(excerpt)
+	} else if strings.HasSuffix(line, raceStart) {
+		s.races[nil] = new(excerpt)
 	}
-	if s.race != nil && strings.HasPrefix(line, "==================") {
-		s.run.Races, s.race = append(s.run.Races, s.race.String()), nil
-	} else if s.race != nil {
-		s.race.add(line)
+	if s.races[t] == nil {
+		t = nil
+	}
+	if report := s.races[t]; report != nil && !strings.HasPrefix(text, "==================") {
+		report.add(line)
+	} else if delete(s.races, t); report != nil && len(s.run.Races) < maxRaces {
+		s.run.Races = append(s.run.Races, Race{report.String(), t})
 	}
 }
 

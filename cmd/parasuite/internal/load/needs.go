@@ -20,7 +20,7 @@ const (
 )
 
 // writtenOptions are the newest of the options that migrate writes.
-var writtenOptions = []string{"Ordered", "TearDownFirst"}
+var writtenOptions = []string{"Isolate", "Ordered", "TearDownFirst"}
 
 // moduleNeeds says why a module cannot be worked on. Its remedy is one command
 // that gets all that the module needs, so that nothing is left to say afterwards.

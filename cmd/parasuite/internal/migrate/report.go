@@ -21,14 +21,17 @@ type report struct {
 	migration
 	lines []line
 
-	migrated, already, left, parallel int
+	migrated, already, left int // these add up
+	parallel, sequential    int // of those that are not left, and that something runs
+	isolated                int // by this change
 }
 
 // A line is about one suite.
 type line struct {
-	at    token.Position
-	text  string
-	notes []*plan.Reason // printed below it
+	suite  *plan.Suite
+	family *plan.Family
+	at     token.Position
+	text   string
 }
 
 func newReport(cmd *command, m migration) *report {
@@ -37,8 +40,8 @@ func newReport(cmd *command, m migration) *report {
 		for _, s := range f.Suites {
 			if file := ws.File(s.Obj.Pos()); file != nil && file.Matched {
 				r.count(f, s)
-				pos, text := outcome(f, s)
-				r.lines = append(r.lines, line{ws.Position(pos), s.Name() + ": " + text + r.unchecked(f, s), notes(f, s)})
+				pos, text := r.outcome(f, s)
+				r.lines = append(r.lines, line{s, f, ws.Position(pos), s.Name() + ": " + text + r.unchecked(f, s)})
 			}
 		}
 	}
@@ -58,76 +61,115 @@ func (r *report) count(f *plan.Family, s *plan.Suite) {
 	default:
 		r.already++
 	}
-	if f.Left == nil && s.Parallel && len(s.Entries) > 0 {
+	switch {
+	case f.Left != nil || len(s.Entries) == 0:
+	case s.IsParallel():
 		r.parallel++
+	default:
+		r.sequential++
+	}
+	if f.Left == nil && s.Mode == plan.Isolated {
+		r.isolated++
 	}
 }
 
 // outcome says what became of s, and where to look.
-func outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
-	state := "already migrated"
-	if f.Moves() {
-		state = "migrated"
-	} else if s.CanStepBack() {
-		state += ", now changed"
-	}
-	if len(s.EntryFuncs()) > 0 {
-		state += ", beside other suites"
-	}
+func (r *report) outcome(f *plan.Family, s *plan.Suite) (token.Pos, string) {
 	switch left := f.Left; {
 	case left != nil && left.Suite != nil && left.Suite != s && left.Suite.Spec != nil:
 		return left.Pos, fmt.Sprintf("left with %s: %s", left.Suite.Name(), left.Text)
 	case left != nil:
 		return left.Pos, "left: " + left.Text
-	case s.Sequential != nil:
-		return s.Sequential.Pos, state + ", sequential: " + s.Sequential.Text
 	}
-	return s.Obj.Pos(), state + detail(s)
-}
-
-func detail(s *plan.Suite) string {
+	text := state(f, s)
 	switch {
 	case len(s.Entries) == 0 && s.IsBase:
-		return ", as a base"
+		text += ", as a base"
 	case len(s.Entries) == 0:
-		return ", but nothing runs it"
-	case s.Parallel && len(s.Serial) > 0:
-		return ", parallel except for " + strings.Join(s.Serial, ", ")
-	case s.Parallel:
-		return ", parallel"
+		text += ", but nothing runs it"
+	case s.IsParallel():
+		return parallelOutcome(s, text)
+	case s.HasOrder:
+		return s.Why.Pos, text + ", ordered: " + s.Why.Text
+	case s.Why != nil:
+		return s.Why.Pos, text + ", sequential: " + s.Why.Text + r.untried(s)
 	}
-	return ""
+	return s.Obj.Pos(), text
 }
 
-// notes says what keeps s from being more parallel still.
-func notes(f *plan.Family, s *plan.Suite) (list []*plan.Reason) {
-	if f.Left != nil {
-		return nil
+func state(f *plan.Family, s *plan.Suite) string {
+	text, beside := "already migrated", len(s.EntryFuncs()) > 0
+	if f.Moves() {
+		text = "migrated"
+	} else if beside || s.Mode != plan.AsIs {
+		text += ", now changed"
 	}
-	for _, e := range s.Exceptions {
-		list = append(list, e.Reason)
+	if beside {
+		text += ", beside other suites"
 	}
-	if why := s.Alone; why != nil && (s.Sequential == nil || why.Text != s.Sequential.Text) {
-		list = append(list, &plan.Reason{Pos: why.Pos, Text: "not beside other suites: " + why.Text})
+	return text
+}
+
+// parallelOutcome gives the one reason that matters most. Those for serial tests are in the source.
+func parallelOutcome(s *plan.Suite, text string) (token.Pos, string) {
+	if text += ", parallel"; s.IsIsolated() {
+		text += " and isolated"
 	}
-	return list
+	serial := slices.Clone(s.Serial)
+	for _, e := range s.NewlySerial() {
+		serial = append(serial, e.Test)
+	}
+	if len(serial) > 0 {
+		text += " except for " + someOf(serial)
+	}
+	if s.Mode == plan.Isolated {
+		return s.Why.Pos, text + ": " + s.Why.Text
+	} else if why := s.WhyAlone(); why != nil && len(serial) == 0 {
+		return why.Pos, text + ", but not beside other suites: " + why.Text
+	}
+	return s.Obj.Pos(), text
+}
+
+// someOf lists the first few of names.
+func someOf(names []string) string {
+	const few = 3
+	if slices.Sort(names); len(names) > few+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
+}
+
+// untried says what -verify would try for a sequential suite.
+func (r *report) untried(s *plan.Suite) string {
+	switch {
+	case r.cmd.verify || s.Untried == plan.AsIs:
+		return ""
+	case s.Untried == plan.Isolated:
+		return " (-verify would try a process for each test)"
+	}
+	return " (-verify would try the other tests in parallel)"
 }
 
 func (r *report) print(w io.Writer) error {
 	var b strings.Builder
+	if r.verified != nil {
+		r.printTimes(&b)
+		r.printProspects(&b)
+	}
 	for _, l := range r.lines {
 		fmt.Fprintf(&b, "%s: %s\n", place(l.at), l.text)
-		for _, note := range l.notes {
-			fmt.Fprintf(&b, "\t%s: %s\n", place(r.ws.Position(note.Pos)), note.Text)
-		}
+	}
+	if r.verified != nil {
+		r.printNotes(&b)
 	}
 	fmt.Fprintln(&b, r.total())
 	if r.migrated > 0 {
 		r.printChores(&b)
 	}
-	if r.verified != nil {
-		r.printTimes(&b)
-	} else if r.cmd.parallel && r.parallel > 0 {
+	if r.isolated > 0 {
+		fmt.Fprintln(&b, "Isolated suites need a toolchain of Go 1.25 or later, in CI too.")
+	}
+	if r.verified == nil && r.cmd.parallel && r.parallel > 0 {
 		fmt.Fprintf(&b, "Sharing through a database, a file or a server cannot be seen from here. Check with:\n\t%s\n",
 			r.cmd.testCommand("-race", "-shuffle=on", "-count=3"))
 	}
@@ -146,13 +188,16 @@ func (r *report) printChores(w io.Writer) {
 	}
 }
 
+// total puts each suite in one group.
 func (r *report) total() string {
-	text := fmt.Sprintf("%s: %d migrated", plural(len(r.lines), "suite"), r.migrated)
-	if r.already > 0 {
-		text += fmt.Sprintf(", %d already migrated", r.already)
-	}
+	text := plural(len(r.lines), "suite") + ": "
 	if r.cmd.parallel {
-		text += fmt.Sprintf(", %d parallel", r.parallel)
+		text += fmt.Sprintf("%d parallel, %d sequential", r.parallel, r.sequential)
+		if idle := len(r.lines) - r.parallel - r.sequential - r.left; idle > 0 {
+			text += fmt.Sprintf(", %d not run directly", idle)
+		}
+	} else if text += fmt.Sprintf("%d migrated", r.migrated); r.already > 0 {
+		text += fmt.Sprintf(", %d already migrated", r.already)
 	}
 	return text + fmt.Sprintf(", %d left", r.left)
 }
@@ -170,7 +215,7 @@ func (c *command) testCommand(flags ...string) string {
 	if c.tags != "" {
 		words = append(words, shellQuote("-tags="+c.tags))
 	}
-	for _, word := range slices.Concat(c.patterns, c.testFlags) {
+	for _, word := range c.patterns {
 		words = append(words, shellQuote(word))
 	}
 	return strings.Join(words, " ")

@@ -39,9 +39,14 @@ func (p *planner) docOf(s *Suite) *ast.CommentGroup {
 	return s.Spec.Doc
 }
 
-// record plans a directive for a step back, if a run has called for that step.
-func (s *Suite) record(name string, why *Reason) {
-	if why.Seen != "" && s.takesDirective {
-		s.Directive = "//" + directiveTool + ":" + name + " " + why.Seen
+// Directive returns a comment for the type of s that records a step back, or "".
+func (s *Suite) Directive() string {
+	switch {
+	case !s.takesDirective:
+	case s.Mode == AsIs && s.Why != nil && s.Why.Seen != "":
+		return "//" + directiveTool + ":" + keepSequential + " " + s.Why.Seen
+	case s.Alone != nil && s.Alone.Seen != "":
+		return "//" + directiveTool + ":" + keepAlone + " " + s.Alone.Seen
 	}
+	return ""
 }

@@ -3,6 +3,8 @@ package plan
 import (
 	"go/ast"
 	"go/token"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 )
 
 // checkAllEditable requires all the code of s to be in files that may be rewritten.
@@ -20,8 +22,11 @@ func (p *planner) checkAllEditable(s *Suite) *Reason {
 	return p.checkEditable(s.Spec.Pos())
 }
 
-func (p *planner) checkEditable(pos token.Pos) *Reason {
-	switch file := p.ws.File(pos); {
+func (p *planner) checkEditable(pos token.Pos) *Reason { return WhyNotEditable(p.ws, pos) }
+
+// WhyNotEditable returns why the file that holds pos must not be rewritten, or nil.
+func WhyNotEditable(ws *load.Workspace, pos token.Pos) *Reason {
+	switch file := ws.File(pos); {
 	case !file.Matched:
 		return because(pos, "this file is outside the packages being rewritten; add %s to them", file.Pkg.Types.Path())
 	case file.Cgo:

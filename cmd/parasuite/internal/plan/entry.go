@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -35,7 +36,7 @@ func (p *planner) planTails(s *Suite, work string) *Reason {
 // something that follows it cannot wait for work.
 func (p *planner) defersAfter(e *model.Entry, work string) ([]Defer, *Reason) {
 	t := &tail{planner: p, work: work}
-	reason := t.follow(model.Mention{Expr: e.Call, Pkg: e.Pkg, Stack: e.Stack}, e.Call.Args[0])
+	reason := t.followEntry(e)
 	return t.defers, reason
 }
 
@@ -46,11 +47,28 @@ type tail struct {
 	work    string     // what is not over when Run returns
 	seen    []ast.Node // the functions whose callers have been followed
 	defers  []Defer
+
+	allowsSuites bool     // further calls of Run may follow
+	nextSuite    ast.Stmt // the first of those
+}
+
+func (t *tail) followEntry(e *model.Entry) *Reason {
+	return t.follow(model.Mention{Expr: e.Call, Pkg: e.Pkg, Stack: e.Stack}, e.Call.Args[0])
+}
+
+// passes reports whether stmt may follow, because it only runs another suite.
+func (t *tail) passes(stmt ast.Stmt) bool {
+	expr, ok := stmt.(*ast.ExprStmt)
+	if !ok || !t.allowsSuites || !slices.ContainsFunc(t.planner.Entries, func(e *model.Entry) bool { return e.Call == expr.X }) {
+		return false
+	}
+	t.nextSuite = cmp.Or(t.nextSuite, stmt)
+	return true
 }
 
 // follow looks at call, which leads to Run and is given the T of test.
 func (t *tail) follow(call model.Mention, test ast.Expr) *Reason {
-	fn, next := following(call)
+	fn, next := t.following(call)
 	param := paramOf(call.Pkg.Info, fn.node, test)
 	if next.IsValid() {
 		return because(next, "the test goes on here after suite.Run, which would return before %s; give the suite a t.Run or a test function of its own", t.work)
@@ -108,16 +126,16 @@ func (f function) isSubtest() bool {
 
 // following returns the function around m, and the position of something in
 // it that may run after m, if there is any.
-func following(m model.Mention) (fn function, next token.Pos) {
+func (t *tail) following(m model.Mention) (fn function, next token.Pos) {
 	var child ast.Node = m.Expr
 	for i, node := range slices.Backward(m.Stack) {
 		switch node := node.(type) {
 		case *ast.FuncDecl, *ast.FuncLit:
 			return function{node, m.Stack[i-1], m.Pkg}, next
 		case *ast.BlockStmt:
-			next = max(next, after(node.List, child))
+			next = max(next, t.after(node.List, child))
 		case *ast.CaseClause:
-			next = max(next, after(node.Body, child))
+			next = max(next, t.after(node.Body, child))
 		case *ast.ExprStmt, *ast.IfStmt, *ast.SwitchStmt:
 		default:
 			next = max(next, node.Pos())
@@ -127,15 +145,19 @@ func following(m model.Mention) (fn function, next token.Pos) {
 	return function{}, next
 }
 
-func after(list []ast.Stmt, stmt ast.Node) token.Pos {
+func (t *tail) after(list []ast.Stmt, stmt ast.Node) token.Pos {
 	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return s == stmt })
-	if _, isCase := stmt.(*ast.CaseClause); isCase || i < 0 || i == len(list)-1 {
+	if _, isCase := stmt.(*ast.CaseClause); isCase || i < 0 {
 		return token.NoPos
 	}
-	if ret, ok := list[i+1].(*ast.ReturnStmt); ok && len(ret.Results) == 0 {
-		return token.NoPos
+	for _, next := range list[i+1:] {
+		if ret, ok := next.(*ast.ReturnStmt); ok && len(ret.Results) == 0 {
+			break
+		} else if !t.passes(next) {
+			return next.Pos()
+		}
 	}
-	return list[i+1].Pos()
+	return token.NoPos
 }
 
 // paramOf returns the parameter of fn that e names, or nil.

@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -34,13 +33,6 @@ func (p *planner) planFields(s *Suite) *Reason {
 	})
 }
 
-// inheritIsSafe reports whether Inherit could copy s for each test and subtest
-// while nothing writes a field that is not in G.
-func (p *planner) inheritIsSafe(s *Suite) bool {
-	last := lastBelow(p.events(s))
-	return !slices.ContainsFunc(flows(p.events(s)), func(f *flow) bool { return !s.family.shares(f.field) && f.racesWithCopy(last) != nil })
-}
-
 // planField moves a field to G if there is an access that diverges without that.
 func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 	if reused := p.reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carriedFrom(model.TestLevel)) {
@@ -50,7 +42,7 @@ func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
 	if diverges == nil {
 		return nil
 	}
-	if reason := p.share(s.family, f.field, diverges.Node.Pos()); reason != nil {
+	if reason := p.share(s.family, f.field); reason != nil {
 		reason = because(diverges.Node.Pos(),
 			"%s is shared between tests or subtests, but cannot move to G: %s; let each test set and read its own, or put it in a struct that the suite points to from the start", f.field.Name(), reason.Text)
 		return blameRow(reason, f.accesses, isWrite)
@@ -62,12 +54,12 @@ func (f *Family) shares(v *types.Var) bool {
 	return slices.ContainsFunc(f.Shared, func(field Field) bool { return field.Var == v })
 }
 
-// share plans to give all tests one field, as a rule in G, for the sake of the access at cause.
-func (p *planner) share(f *Family, v *types.Var, cause token.Pos) *Reason {
+// share plans to give all tests one field, as a rule in G.
+func (p *planner) share(f *Family, v *types.Var) *Reason {
 	if f.shares(v) {
 		return nil
 	}
-	field := Field{Var: v, Owner: f.owner(v), cause: cause}
+	field := Field{Var: v, Owner: f.owner(v)}
 	immovable := checkMovable(field)
 	if immovable == nil {
 		field.Makers = p.pointerMakers(field)

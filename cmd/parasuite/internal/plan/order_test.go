@@ -43,24 +43,23 @@ func TestParallelReplacesOnlyItsOwnOrdered(t *testing.T) {
 		return "type S struct{ suite.Basic }; var n int\nfunc (*S) SuiteOptions() suite.Options { return suite.Options{\nOrdered: true, " + comment + "\n} }" +
 			tests(testA, "s.Zero(n)")
 	}
-	verdict := func(s *plan.Suite) string { return fmt.Sprint(s.Ordered, len(s.Pauses), " ", parallelVerdict(s)) }
+	verdict := func(s *plan.Suite) string {
+		return fmt.Sprint(s.IsOrdered(), len(s.Shortcuts()), " ", parallelVerdict(s))
+	}
 	checkVerdicts(t, source.Parasuite, verdict, []parallelCase{
 		{"marked", "false 0 parallel", suite(plan.OrderMark, "")},
-		{"marked, and needed", "true 0 sequential: TestA changes", suite(plan.OrderMark, "n++; s.T().Parallel()")},
+		{"marked, and needed", "true 0 sequential: which TestA leaves changed", suite(plan.OrderMark, "n++; s.T().Parallel()")},
 		{"the user's", "true 0 sequential: Ordered says", suite("", "")},
 		{"with the user's comment", "true 0 sequential: Ordered says", suite("// B needs A", "")},
 	})
 	s := planS(t, source.Parasuite, suite(plan.OrderMark, ""))
-	for s.CanStepBack() {
-		s.StepBack(&plan.Reason{})
-	}
-	if !s.Ordered || s.Parallel {
-		t.Errorf("after stepping back, Ordered is %t and Parallel is %t", s.Ordered, s.Parallel)
+	if s.Mode = plan.AsIs; !s.IsOrdered() || s.IsParallel() {
+		t.Errorf("after stepping back, Ordered is %t and Parallel is %t", s.IsOrdered(), s.IsParallel())
 	}
 }
 
 func TestSignals(t *testing.T) {
 	checkParallel(t, []parallelCase{
-		{"a test sends one", "except A", plain + tests("p, _ := os.FindProcess(os.Getpid()); p.Signal(os.Interrupt)", "")},
+		{"a test sends one", "sequential", plain + tests("p, _ := os.FindProcess(os.Getpid()); p.Signal(os.Interrupt)", "")},
 	})
 }

@@ -4,150 +4,161 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/sharing"
 )
 
-// Parallelism is the part of a suite's plan that says how its tests overlap.
-type Parallelism struct {
-	Parallel   bool
-	Serial     []string
-	Exceptions []Exception // why each test is in Serial
-	Sequential *Reason     // why it is not parallel, if that was asked for
-	PerTest    []PerTestField
-	Pauses     []Pause // those that become s.Parallel()
-
-	// Alone says why an entry function gets no t.Parallel(), if that was asked for.
-	Alone *Reason
-	// Directive is a comment for the suite's type, which says why it has stepped back.
-	Directive string
-
-	takesDirective bool
-	entryFuncs     []*EntryFunc
-	undo           func() // takes back what makes the tests parallel; nil if nothing does
+// A chooser picks the mode of one suite, from what reading shows.
+//
+//	reading finds                        without a run   a run may try
+//	an order                             Ordered
+//	a database, port or file for all     sequential
+//	nothing shared                       Together        Isolated, if that fails
+//	a setup that must not be repeated    sequential
+//	anything else                        sequential      Isolated
+type chooser struct {
+	*Suite
+	source  *planner
+	options model.Options
+	reading *sharing.Reading
+	calls   *tCalls
 }
 
-// An Exception is a test that stays serial in a parallel suite.
-type Exception struct {
-	Test   string
-	Reason *Reason
-}
-
-// planOptions starts from the options that s has, and makes it parallel if
-// that is wanted and looks safe.
-func (p *planner) planOptions(s *Suite, parallel bool) {
-	if s.family.Left != nil {
-		return
-	}
-	if s.Library == model.Parasuite {
-		have := p.Options(s.Suite)
-		s.Inherit, s.Parallel, s.Serial = have.Inherit, have.Parallel, have.Serial
-		s.TearDownFirst, s.Ordered, s.OrderMark = have.TearDownFirst, have.Ordered, p.orderMark(have)
-	}
-	if !parallel || len(s.Entries) == 0 {
-		return
-	}
+// planParallel makes s parallel if that looks safe, and notes what a run could try.
+func planParallel(p *planner, s *Suite, reader *sharing.Reader) {
 	s.takesDirective = s.Spec != nil && !s.isLocal() && p.checkEditable(s.Spec.Pos()) == nil
-	if reason := p.checkDirectives(s, keepSequential); reason != nil {
-		if !s.Parallel {
-			s.Sequential = reason
-		}
+	if reason := cmp.Or(p.checkDirectives(s, keepSequential), checkSource(p.Program, s)); reason != nil {
+		s.Why, s.alone, s.aloneIsolated = reason, reason, reason
 		return
 	}
-	wasParallel, serial, defers, inherit, ordered := s.Parallel, s.Serial, s.Defers, s.Inherit, s.Ordered
-	p.planPauses(s)
+	subject := sharing.Suite{Suite: s.Suite, Runners: runnersOf(p.Program, s.Entries)}
+	for _, field := range s.family.Shared {
+		subject.InG = append(subject.InG, field.Var)
+	}
+	c := chooser{s, p, p.Options(s.Suite), reader.Read(subject), findTCalls(p, s)}
+	alone := p.checkDirectives(s, keepAlone)
+	s.alone, s.aloneIsolated = cmp.Or(alone, reasonFor(c.reading.Alone)), cmp.Or(alone, reasonFor(c.reading.AloneIsolated), c.calls.rawSetenv)
+	if s.Isolate && len(c.calls.setenvs) > 0 {
+		s.aloneIsolated = s.alone // Those calls stay as they are.
+	}
 	if !s.Parallel {
-		s.Sequential = p.parallelizeWithPointers(s)
-	}
-	if s.Ordered {
-		s.Pauses = nil // The library's Parallel would do nothing on a method.
-	}
-	listed := p.explainSerial(s, serial)
-	s.Exceptions = append(listed, s.Exceptions...)
-	if s.Parallel != wasParallel || len(s.Pauses) > 0 {
-		s.undo = func() {
-			s.returnToG()
-			s.Ordered = ordered
-			s.Parallel, s.Serial, s.Defers, s.Inherit, s.Exceptions, s.Pauses = wasParallel, serial, defers, inherit, listed, nil
-		}
+		c.choose()
 	}
 }
 
-// explainSerial says why the tests that the options of s list already must be serial, if they must.
-func (p *planner) explainSerial(s *Suite, listed []string) (list []Exception) {
-	if len(listed) == 0 || !s.Parallel {
+func reasonFor(finding *sharing.Finding) *Reason {
+	if finding == nil {
 		return nil
 	}
-	unlisted := *s
-	unlisted.Serial = nil
-	found, sequential := p.serialTests(&unlisted)
-	for _, test := range listed {
-		reason := cmp.Or(sequential, because(p.Options(s.Suite).Literal.Pos(), "%s is listed here, for no cause that the code shows; if it has none, remove it", test))
-		if i := slices.IndexFunc(found, func(e Exception) bool { return e.Test == test }); i >= 0 {
-			reason = found[i].Reason
+	return because(finding.Pos, "%s; %s", finding.Cause, finding.Remedy)
+}
+
+func (c chooser) choose() {
+	if c.Why = c.checkOptions(); c.Why != nil {
+		return
+	}
+	calls := c.calls
+	if c.reading.Order != nil {
+		c.Why, c.HasOrder, c.Ordered = reasonFor(c.reading.Order), true, c.Ordered || !calls.anyPause
+		return
+	}
+	tail, reason := c.tail()
+	if c.Why = cmp.Or(reasonFor(c.reading.Outside), calls.inHook, reason); c.Why != nil {
+		return
+	}
+	c.defers, c.pauses, c.setenvs, c.Rivals = tail.defers, calls.pauses, calls.setenvs, c.reading.Rivals
+	c.addExceptions(calls.inTests)
+	c.CanIsolate = c.reading.Setup == nil && c.options.Element("Isolate") == nil
+	shared, others := c.shared(tail), len(c.source.Tests(c.Suite.Suite))-len(c.Exceptions)
+	switch {
+	case len(c.Exceptions) > 0 && others < 2:
+		c.Why = c.Exceptions[0].Reason
+	case shared == nil && len(c.Exceptions) <= others:
+		c.Mode = Together
+	case shared == nil:
+		c.Why, c.Untried = c.Exceptions[0].Reason, Together
+	case c.CanIsolate:
+		c.Why, c.Untried = shared, Isolated
+	case c.reading.Setup != nil:
+		c.Why = because(shared.Pos, "%s (no test can have a process of its own, since %s)", shared.Text, c.reading.Setup.Cause)
+	default:
+		c.Why = shared
+	}
+}
+
+// tail returns what follows the calls of Run, or why that or the suite's own
+// teardown cannot wait for parallel tests.
+func (c chooser) tail() (*tail, *Reason) {
+	t := &tail{planner: c.source, work: "its parallel tests", allowsSuites: true}
+	return t, cmp.Or(c.source.checkParallelTeardown(c.Suite), firstReason(c.Entries, t.followEntry))
+}
+
+// shared returns why the tests may not overlap in one process, or nil.
+func (c chooser) shared(tail *tail) *Reason {
+	if c.Isolate {
+		return nil
+	}
+	reason := cmp.Or(reasonFor(c.reading.Memory), c.source.checkEscapes(c.Suite))
+	if reason != nil || tail.nextSuite == nil {
+		return reason
+	}
+	// Its tests would run after those of the next suite have begun.
+	if hook := c.source.has(c.Suite, "SetupSuite", "TearDownSuite"); hook != "" {
+		return because(tail.nextSuite.Pos(), "this suite would start between %s and the tests; give each suite a t.Run or a test function of its own", hook)
+	}
+	return reasonFor(c.reading.Neighbours)
+}
+
+func (c chooser) addExceptions(reasons map[string]*Reason) {
+	for test, finding := range c.reading.Serial {
+		reasons[test] = reasonFor(finding)
+	}
+	for _, test := range slices.Sorted(maps.Keys(reasons)) {
+		if !slices.Contains(c.Serial, test) {
+			c.Exceptions = append(c.Exceptions, Exception{test, CommentFor(test, reasons[test]), reasons[test]})
 		}
-		list = append(list, Exception{test, reason})
 	}
-	return slices.Clip(list)
 }
 
-func (p *planner) parallelize(s *Suite) *Reason {
-	if reason := cmp.Or(p.checkOptions(s), p.checkSource(s, "set Parallel in SuiteOptions"), p.checkEscapes(s)); reason != nil {
-		return reason
-	}
-	exceptions, reason := p.serialTests(s)
-	if reason != nil {
-		return reason
-	}
-	trial := *s
-	if reason := cmp.Or(p.checkParallelTeardown(s), p.planTails(&trial, "its parallel tests")); reason != nil {
-		return reason
-	}
-	s.Parallel, s.Ordered, s.Serial, s.Exceptions, s.Defers = true, false, slices.Clone(s.Serial), exceptions, trial.Defers
-	for _, e := range exceptions {
-		s.Serial = append(s.Serial, e.Test)
-	}
-	slices.Sort(s.Serial)
-	return nil
-}
-
-// checkOptions requires a place in which to set Parallel for s, and s alone.
-func (p *planner) checkOptions(s *Suite) *Reason {
-	if s.Spec == nil || s.isLocal() {
-		return because(s.Obj.Pos(), "it is declared where it cannot be given a SuiteOptions method; declare it at the top level of the package")
-	}
-	have := p.Options(s.Suite)
-	if have.Method == nil {
-		return p.checkEditable(s.Spec.Pos())
-	}
-	if !have.Known || sets(have.Literal, "Parallel") {
+// checkOptions requires a place in which to set options for the suite, and for it alone.
+func (c chooser) checkOptions() *Reason {
+	have := c.options
+	switch {
+	case c.Spec == nil || c.isLocal():
+		return because(c.Obj.Pos(), "it is declared where it cannot be given a SuiteOptions method; declare it at the top level of the package")
+	case have.Method == nil:
+		return c.source.checkEditable(c.Spec.Pos())
+	case !have.Known || have.Element("Parallel") != nil:
 		return because(have.Method.Obj.Pos(), "SuiteOptions decides that; set Parallel there")
-	}
-	if have.Ordered && s.OrderMark == nil {
+	case have.Ordered && c.OrderMark == nil:
 		return because(have.Element("Ordered").Pos(), "Ordered says that its tests depend on each other; if they do not, remove it")
-	}
-	users := slices.DeleteFunc(slices.Clone(s.family.Suites), func(other *Suite) bool {
-		m := p.Method(other.Suite, "SuiteOptions")
-		return m == nil || m.Func != have.Method.Func
-	})
-	if len(users) > 1 && slices.ContainsFunc(have.Literal.Elts, isOtherOption) {
+	case c.sharesOptions() && slices.ContainsFunc(have.Literal.Elts, isOtherOption):
 		return because(have.Method.Obj.Pos(), "it shares SuiteOptions with other suites; set Parallel there")
 	}
-	return firstReason([]ast.Node{s.Spec, have.Literal}, func(n ast.Node) *Reason { return p.checkEditable(n.Pos()) })
+	return cmp.Or(c.source.checkEditable(c.Spec.Pos()), c.source.checkEditable(have.Literal.Pos()))
+}
+
+func (c chooser) sharesOptions() bool {
+	return slices.ContainsFunc(c.family.Suites, func(other *Suite) bool {
+		m := c.source.Method(other.Suite, "SuiteOptions")
+		return other != c.Suite && m != nil && m.Func == c.options.Method.Func
+	})
 }
 
 // isOtherOption reports whether elt sets an option that a new SuiteOptions would not repeat.
 func isOtherOption(elt ast.Expr) bool {
-	return !slices.Contains([]string{"Inherit", "Ordered", "Parallel", "Serial", "TearDownFirst"}, types.ExprString(elt.(*ast.KeyValueExpr).Key))
+	return !slices.Contains([]string{"Inherit", "Isolate", "Ordered", "Parallel", "Serial", "TearDownFirst"}, types.ExprString(elt.(*ast.KeyValueExpr).Key))
 }
 
 // checkSource requires the source of all the hooks and tests of s.
-func (p *planner) checkSource(s *Suite, remedy string) *Reason {
-	return firstReason(p.Methods(s.Suite), func(m *model.Method) *Reason {
+func checkSource(prog *model.Program, s *Suite) *Reason {
+	return firstReason(prog.Methods(s.Suite), func(m *model.Method) *Reason {
 		if m.Func != nil || !model.IsCalledByRun(m.Obj.Name()) || types.IsInterface(m.Obj.Signature().Recv().Type()) {
 			return nil
 		}
-		return because(s.Obj.Pos(), "its %s is in another module, which is not read; if that is safe in parallel, %s", m.Obj.Name(), remedy)
+		return because(s.Obj.Pos(), "its %s is in another module, which is not read; if that is safe in parallel, set Parallel by hand", m.Obj.Name())
 	})
 }

@@ -37,14 +37,14 @@ func planS(t *testing.T, read func(testing.TB, string) *load.Workspace, code str
 }
 
 // checkVerdicts requires each verdict to be the one wanted. After a colon, a part
-// of the reason is enough.
+// of the reason is enough, and without a colon any reason will do.
 func checkVerdicts(t *testing.T, read func(testing.TB, string) *load.Workspace, verdict func(*plan.Suite) string, cases []parallelCase) {
 	t.Helper()
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			got := verdict(planS(t, read, c.code))
-			state, part, hasPart := strings.Cut(c.want, ": ")
-			if got != c.want && (!hasPart || !strings.HasPrefix(got, state+": ") || !strings.Contains(got, part)) {
+			state, part, _ := strings.Cut(c.want, ": ")
+			if got != c.want && (!strings.HasPrefix(got, state+": ") || !strings.Contains(got, part)) {
 				t.Errorf("got  %s\nwant %s", got, c.want)
 			}
 		})
@@ -52,21 +52,25 @@ func checkVerdicts(t *testing.T, read func(testing.TB, string) *load.Workspace, 
 }
 
 // checkParallel takes "parallel", "except A B" for tests TestA and TestB, or
-// "sequential: " and a reason. Each suite gets a test that does nothing.
+// "sequential: " and a reason. Each suite gets two tests that do nothing.
 func checkParallel(t *testing.T, cases []parallelCase) {
 	t.Helper()
 	for i := range cases {
-		cases[i].code += "\nfunc (s *S) TestIdle() {}"
+		cases[i].code += "\nfunc (s *S) TestIdle() {}\nfunc (s *S) TestIdleToo() {}"
 	}
 	checkVerdicts(t, source.Testify, parallelVerdict, cases)
 }
 
 func parallelVerdict(s *plan.Suite) string {
 	switch {
-	case !s.Parallel:
-		return "sequential: " + s.Sequential.Text
-	case len(s.Serial) > 0:
-		return "except " + strings.ReplaceAll(strings.Join(s.Serial, " "), "Test", "")
+	case !s.IsParallel():
+		return "sequential: " + s.Why.Text
+	case len(s.NewlySerial()) > 0:
+		verdict := "except"
+		for _, e := range s.NewlySerial() {
+			verdict += " " + strings.TrimPrefix(e.Test, "Test")
+		}
+		return verdict
 	}
 	return "parallel"
 }
@@ -86,48 +90,43 @@ func tests(bodies ...string) (code string) {
 	return code + "\n"
 }
 
-func TestReasonsGiveCauseAndRemedy(t *testing.T) {
-	s := planS(t, source.Testify, plain+"var level int\nfunc set() { level = 1 }"+tests("set()", "s.Zero(level)", ""))
-	want := []string{
-		"TestA changes the package variable level (at a_test.go:3); pass each test's own value to the code that needs it",
-		"TestB uses level, which TestA may leave changed; undo that change in a cleanup, and let TestB set up what it needs",
-	}
-	if len(s.Exceptions) != len(want) {
-		t.Fatalf("got %v", s.Serial)
-	}
-	for i, e := range s.Exceptions {
-		if e.Reason.Text != want[i] || !e.Reason.Pos.IsValid() {
-			t.Errorf("got  %s\nwant %s", e.Reason.Text, want[i])
+func TestModes(t *testing.T) {
+	const (
+		counts  = "var n int\nfunc (s *S) SetupTest() { n++ }\n"
+		command = `func (s *S) SetupSuite() { exec.Command("docker").Run() }`
+		port    = `net.Listen("tcp", ":80")`
+	)
+	verdict := func(s *plan.Suite) string {
+		modes := []string{"as is", "isolated", "together"}
+		text := fmt.Sprintf("%s, untried %s, ordered %t, may isolate %t", modes[s.Mode], modes[s.Untried], s.HasOrder && s.IsOrdered(), s.CanIsolate)
+		if s.Why != nil {
+			text += ": " + s.Why.Text
 		}
+		return text
 	}
-}
-
-func TestReasonSaysWhyAFieldIsShared(t *testing.T) {
-	s := planS(t, source.Testify, `type S struct{ suite.Suite; n int }; func (s *S) SetupTest() { s.n = 1 }
-		func (s *S) TearDownSuite() { s.T().Log(s.n) }`+tests("", ""))
-	want := "sequential: SetupTest changes n, which all tests share because of its use at a_test.go:2; let each test and subtest set and read its own"
-	if got := parallelVerdict(s); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
-func TestRemediesForAFieldInG(t *testing.T) {
-	const idle = "\nfunc (s *S) TestIdle() {}\n"
-	checkVerdicts(t, source.Testify, parallelVerdict, []parallelCase{
-		{"the hook itself is the use", "sequential: which all tests share; assign it a new value there",
-			"type S struct{ suite.Suite; wg sync.WaitGroup }\nfunc (s *S) SetupTest() { s.wg.Add(1) }\nfunc (s *S) TearDownTest() { s.wg.Done() }" + idle + tests("")},
+	checkVerdicts(t, source.Testify, verdict, []parallelCase{
+		{"an order", "as is, untried as is, ordered true, may isolate false: Test1", plain + "func (s *S) Test1() {}" + tests("")},
+		{"a database", "as is, untried as is, ordered false, may isolate false: uses a database", plain + `func (s *S) SetupTest() { sql.Open("", "") }` + tests("")},
+		{"nothing shared", "together, untried as is, ordered false, may isolate true", plain + tests("")},
+		{"but a command in the setup", "together, untried as is, ordered false, may isolate false", plain + command + tests("")},
+		{"memory", "as is, untried isolated, ordered false, may isolate true: SetupTest changes the package variable n; pass", plain + counts + tests("")},
+		{"and a command in the setup", "as is, untried as is, ordered false, may isolate false: since SetupSuite runs a command", plain + counts + command + tests("")},
+		{"most tests are serial", "as is, untried together, ordered false, may isolate true: TestA uses a fixed port", plain + tests(port, port, port, "", "")},
 	})
-	checkVerdicts(t, source.Parasuite, parallelVerdict, []parallelCase{
-		{"teardown sees what a subtest has set", "sequential: repeat TearDownTest's checks in TearDownSubTest",
-			`type G struct{ n int }; type S struct{ suite.Suite[S, G] }
-			func (s *S) SetupTest()    { s.G().n = 0 }
-			func (s *S) SetupSubTest() { s.SetupTest() }
-			func (s *S) TearDownTest() { s.Zero(s.G().n) }` + idle},
+}
+
+func TestSuitesOfOneEntryFunction(t *testing.T) {
+	const both = "type O struct{ suite.Suite }\nfunc TestS(t *testing.T) { suite.Run(t, new(S)); suite.Run(t, new(O)) }\nvar n int\n"
+	checkParallel(t, []parallelCase{
+		{"nothing shared", "parallel", plain + both},
+		{"a hook would wait", "sequential: would start between TearDownSuite and the tests", plain + both + "func (s *S) TearDownSuite() {}"},
+		{"the next one changes something", "sequential: which the suite uses", plain + both + "func (o *O) TestIt() { n++ }" + tests("s.Zero(n)")},
+		{"other code follows", "sequential: the test goes on here", plain + "func TestS(t *testing.T) { suite.Run(t, new(S)); suite.Run(t, new(S)); t.Log() }"},
 	})
 }
 
 func TestDirectives(t *testing.T) {
-	verdict := func(s *plan.Suite) string { return fmt.Sprint(s.Parallel, len(s.EntryFuncs())) }
+	verdict := func(s *plan.Suite) string { return fmt.Sprint(s.IsParallel(), len(s.EntryFuncs())) }
 	code := func(decl string) string { return decl + "\nfunc (s *S) TestIdle() {}" }
 	checkVerdicts(t, source.Parasuite, verdict, []parallelCase{
 		{"none", "true 1", code("\n// parasuite:sequential is prose.\ntype S struct{ suite.Basic }")},
@@ -138,33 +137,20 @@ func TestDirectives(t *testing.T) {
 	})
 }
 
-func TestTestsThatAreSerialAlready(t *testing.T) {
-	s := planS(t, source.Parasuite, `type S struct{ suite.Basic }; var n int
-		func (*S) SuiteOptions() suite.Options { return suite.Options{Parallel: true, Serial: []string{"TestA", "TestB"}} }`+tests("n++", "", ""))
-	if len(s.Exceptions) != 2 || !strings.Contains(s.Exceptions[0].Reason.Text, "TestA changes") || !strings.Contains(s.Exceptions[1].Reason.Text, "for no cause") {
-		t.Errorf("got %+v", s.Exceptions)
+func TestSnapshot(t *testing.T) {
+	families, err := plan.Decide(source.Testify(t, plain+tests("s.T().Parallel()", "")+"func TestS(t *testing.T) { defer t.Log(); suite.Run(t, new(S)) }"), true)
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestUnseenMethodOfAFieldInG(t *testing.T) {
-	s := planS(t, source.Parasuite, "type S struct{ *suite.Suite[S, G] }; type G struct{ at time.Time }"+tests("s.G().at.GobDecode(nil)", "s.Zero(s.G().at)", ""))
-	if got, want := parallelVerdict(s), "except A B"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestStepBack(t *testing.T) {
-	s := planS(t, source.Testify, plain+tests("s.T().Parallel()", `s.T().Skip()`)+`
-		func TestS(t *testing.T) { defer t.Log(); suite.Run(t, new(S)) }`)
+	s, restore := families[0].Suites[0], plan.Snapshot(families)
 	state := func() string {
-		return fmt.Sprint(len(s.EntryFuncs()), s.Parallel, len(s.Pauses), len(s.Defers), s.Alone != nil, s.Sequential != nil)
+		return fmt.Sprint(len(s.EntryFuncs()), s.IsParallel(), len(s.Shortcuts()), len(s.AllDefers()))
 	}
-	for _, want := range []string{"1 true 1 1 false false", "0 true 1 1 true false"} {
-		if got := state(); got != want || !s.CanStepBack() || !s.StepBack(&plan.Reason{}) {
-			t.Fatalf("got %s, want %s and a step back", got, want)
-		}
+	s.Mode, families[0].Left = plan.AsIs, new(plan.Reason)
+	if got, want := state(), "0 false 0 0"; got != want {
+		t.Errorf("after stepping back: got %s, want %s", got, want)
 	}
-	if got, want := state(), "0 false 0 0 true true"; got != want || s.CanStepBack() || s.StepBack(&plan.Reason{}) {
-		t.Errorf("got %s, want %s and no step back", got, want)
+	if restore(); state() != "1 true 1 1" {
+		t.Errorf("after restoring: got %s", state())
 	}
 }

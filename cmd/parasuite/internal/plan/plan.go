@@ -12,6 +12,7 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/sharing"
 )
 
 // A Family is suites that are tied together by their bases. They all move, or
@@ -37,7 +38,9 @@ type Suite struct {
 	*model.Suite
 	IsBase bool // another suite embeds it
 
-	Inherit, TearDownFirst, Ordered bool // its options
+	// These are its options, as they are before the [Choice] of -parallel.
+	Inherit, TearDownFirst, Ordered, Parallel, Isolate bool
+	Serial                                             []string
 	// OrderMark is the comment that marks an Ordered from an earlier run, or nil.
 	OrderMark *ast.Comment
 
@@ -55,8 +58,6 @@ type Field struct {
 	// Makers is set if a shared field does not move to G, but becomes a pointer.
 	// These expressions make the suite's values, and must set that pointer.
 	Makers []ast.Expr
-
-	cause token.Pos // if it moves to G, an access that needs that
 }
 
 // A Reason says what stands in the way, and what the user can do about it.
@@ -89,22 +90,37 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 	if err := p.findUnloadedUses(); err != nil {
 		return nil, err
 	}
+	var reader *sharing.Reader
+	if parallel {
+		reader = sharing.NewReader(ws.Fset, ws.Program, p.facts)
+	}
 	families := slices.DeleteFunc(group(p.Suites), p.unmatched)
 	for _, f := range families {
 		if f.Moves() {
 			f.Left = p.migrate(f)
 		}
 		for _, s := range f.Suites {
-			p.planOptions(s, parallel)
+			if p.readOptions(s); parallel && f.Left == nil && len(s.Entries) > 0 {
+				planParallel(p, s, reader)
+			}
 			s.trace = nil
 		}
 	}
 	p.tieHelpers(families)
 	Settle(families)
 	if parallel {
-		p.planEntryFuncs(families)
+		planEntryFuncs(p, families)
 	}
 	return families, nil
+}
+
+// readOptions gives s the options that it has, if it has moved already.
+func (p *planner) readOptions(s *Suite) {
+	if s.Library == model.Parasuite {
+		have := p.Options(s.Suite)
+		s.Inherit, s.Parallel, s.Isolate, s.Serial = have.Inherit, have.Parallel, have.Isolate, have.Serial
+		s.TearDownFirst, s.Ordered, s.OrderMark = have.TearDownFirst, have.Ordered, p.orderMark(have)
+	}
 }
 
 // migrate fills in what f needs in order to move, or says why it cannot.

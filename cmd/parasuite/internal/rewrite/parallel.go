@@ -1,25 +1,33 @@
 package rewrite
 
 import (
+	"fmt"
 	"go/ast"
 	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
+const defaultParallel = `
+
+// The tests wait, so more of them may run at once than there are cores.
+func init() { %sDefaultParallel(%d) }
+`
+
 // parallel makes the edits, besides its options, by which s becomes parallel.
 func (r *rewriter) parallel(s *plan.Suite) {
-	for _, pause := range s.Pauses {
-		r.at(pause.T).replace(pause.T.Fun.(*ast.SelectorExpr).X.End(), pause.T.End(), "")
+	for _, t := range s.Shortcuts() {
+		r.at(t).replace(t.Fun.(*ast.SelectorExpr).X.End(), t.End(), "")
 	}
-	for _, field := range s.PerTest {
-		r.perTest(s, field)
+	for entry, n := range s.Slots {
+		file := r.at(entry)
+		file.insert(file.lineEnd(entry.End()), fmt.Sprintf(defaultParallel, file.qualifier(entry.End()), n))
 	}
 	for _, fn := range s.EntryFuncs() {
 		r.at(fn.Decl).prepend(fn.Decl.Body, fn.T.Name()+".Parallel()")
 	}
-	if s.Directive != "" {
-		r.at(s.Spec).annotate(s.Spec, s.Directive)
+	if directive := s.Directive(); directive != "" {
+		r.at(s.Spec).annotate(s.Spec, directive)
 	}
 }
 

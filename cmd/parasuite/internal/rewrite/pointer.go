@@ -3,9 +3,12 @@ package rewrite
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
@@ -41,4 +44,32 @@ func (r *rewriter) pointTo(field plan.Field) string {
 		}
 	}
 	return r.at(decl).text(decl.Type)
+}
+
+// dereference keeps the meaning of m, which had type t and now points to a t.
+func (f *File) dereference(m model.Mention, t types.Type) {
+	_, isPointer := t.Underlying().(*types.Pointer)
+	if _, selects := m.Parent().(*ast.SelectorExpr); selects && !isPointer && !types.IsInterface(t) {
+		return // Go dereferences it.
+	}
+	if address, ok := m.Parent().(*ast.UnaryExpr); ok && address.Op == token.AND {
+		f.replace(address.Pos(), m.Expr.Pos(), "")
+	} else if needsParentheses(m) {
+		f.insert(m.Expr.Pos(), "(*")
+		f.insert(m.Expr.End(), ")")
+	} else {
+		f.insert(m.Expr.Pos(), "*")
+	}
+}
+
+// needsParentheses reports whether something follows m that binds more tightly
+// than *, or m follows a slash, with which a * would begin a comment.
+func needsParentheses(m model.Mention) bool {
+	switch parent := m.Parent().(type) {
+	case *ast.SelectorExpr, *ast.IndexExpr, *ast.SliceExpr, *ast.TypeAssertExpr, *ast.CallExpr:
+		return parent.Pos() == m.Expr.Pos()
+	case *ast.BinaryExpr:
+		return parent.Op == token.QUO
+	}
+	return false
 }

@@ -54,7 +54,7 @@ func (r *rewriter) family(f *plan.Family) {
 	r.options(f)
 	for _, s := range f.Suites {
 		r.embedByPointer(f, s)
-		for _, d := range s.Defers {
+		for _, d := range s.AllDefers() {
 			r.deferToCleanup(d)
 		}
 		r.parallel(s)

@@ -2,164 +2,189 @@ package verify
 
 import (
 	"errors"
-	"maps"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
 // A check verifies one package.
 type check struct {
+	job           *Job
 	suites        []*subject
+	baseline      *gotest.Run // the first run of the tests as they are
 	plain, stress *round
 	notes         []string
 
-	restore  func() // puts the plan back as it was before any of steps
-	steps    []step
-	searched map[key]bool // faults that their own suites did not explain
-	verified []level      // of the suites, when both rounds were last clean
+	onTrial    []*subject    // those whose isolation has yet to show that it saves time
+	wantsSlots bool          // the plan has DefaultParallel, if any tests overlap
+	timeAfter  time.Duration // of the plan's last clean run in the plain round
+	guesses    []guess
 }
 
-func newCheck(suites []*subject, flags gotest.Flags, test func(request) (*gotest.Run, error)) *check {
-	theirs, _ := flags.Lookup("count")
-	count, _ := strconv.Atoi(theirs)
-	flags = flags.With("failfast", "false")
-	return &check{
-		suites: suites, searched: map[key]bool{},
-		plain:  newRound(test, flags.With("count", "1")),
-		stress: newRound(test, flags.With("count", strconv.Itoa(max(count, 3))).With("shuffle", "on").With("race", "true")),
+func newCheck(j *Job, suites []*subject, test func(request) (*gotest.Run, error)) *check {
+	flags := j.Flags.With("failfast", "false").With("count", "1")
+	stress := flags.With("shuffle", "on").With("race", "true")
+	if j.Slots > 0 {
+		flags, stress = flags.Without("parallel"), stress.With("parallel", strconv.Itoa(j.Slots))
 	}
+	c := &check{job: j, suites: suites}
+	c.plain, c.stress = newRound("plain round", test, flags, c.unitOf), newRound("stress round", test, stress, c.unitOf)
+	return c
 }
 
-// stale reports whether the plan for the package is not the one that was verified.
-func (c *check) stale() bool { return !slices.Equal(c.levels(), c.verified) }
-
-func (c *check) levels() (levels []level) {
+// state spells the plan for the package, so that a change shows.
+func (c *check) state() string {
+	var b strings.Builder
 	for _, s := range c.suites {
-		levels = append(levels, s.level())
+		fmt.Fprintln(&b, s.isLeft(), s.Mode, s.isBeside(), len(s.Exceptions))
 	}
-	return levels
+	return b.String() + strconv.Itoa(c.slots())
 }
 
-// changes reports whether the plan takes some suite as far as a level.
-func (c *check) changes(l level) bool { return slices.Max(c.levels()) >= l }
-
-// run lowers the plan until both rounds are clean.
-func (c *check) run(restore func()) error {
-	c.restore, c.steps = restore, nil
-	if err := c.begin(); err != nil {
-		return err
-	}
-	for due := []*round{c.plain, c.stress}; len(due) > 0; {
-		r, before := due[0], c.levels()
-		faults, err := c.confirmedFaults(r)
-		if err == nil && len(faults) > 0 {
-			err = c.blame(r, faults)
-		}
-		if err != nil {
-			return err
-		}
-		if c.apply(nil); len(faults) == 0 && slices.Equal(before, c.levels()) {
-			due = due[1:]
-		} else if r == c.plain {
-			// What went wrong may not do so every time, so stress runs twice from now on.
-			due = []*round{c.plain, c.stress, c.stress}
-		} else {
-			due = []*round{c.stress, c.plain, c.stress}
+// due returns the next round that has not been clean for the plan as it is, or nil.
+func (c *check) due() *round {
+	for _, r := range []*round{c.plain, c.stress} {
+		if r.cleanFor != c.state() {
+			return r
 		}
 	}
-	c.verified = c.levels()
 	return nil
 }
 
-// begin gives a baseline to each round that is needed.
-func (c *check) begin() error {
-	if c.plain.baselines > 0 {
-		return nil
-	}
-	if err := c.plain.addBaseline(); err != nil {
-		return err
-	}
-	for _, s := range c.suites {
-		s.findRoots(c.plain.first)
-	}
-	if c.apply(nil); !c.changes(parallel) {
-		return nil
-	}
-	defer c.apply(nil)
-	return c.beginStress()
+// changes reports whether the plan changes the package.
+func (c *check) changes() bool {
+	return c.slots() > 0 || slices.ContainsFunc(c.suites, (*subject).changes)
 }
 
-// raceSlowdown is the most that the race detector is said to cost.
-const raceSlowdown = 20
+// overlaps reports whether the plan lets more tests run at once.
+func (c *check) overlaps() bool {
+	return c.slots() > 0 || slices.ContainsFunc(c.suites, (*subject).overlaps)
+}
 
-// beginStress goes without -race if the tests, which have just run, cannot start with it.
-func (c *check) beginStress() error {
-	r := c.stress
-	r.omitted, r.excluded = c.omitted(r), maps.Clone(c.plain.excluded)
-	r.patience = minPatience + raceSlowdown*c.plain.first.Duration()
-	err := r.addBaseline()
-	if err == nil && len(r.first.Tests) == 0 && r.first.Ending == gotest.Crashed {
-		err = errors.New(strings.TrimSpace(r.first.Output))
+// run changes the plan until both rounds are clean.
+func (c *check) run() error {
+	if c.baseline == nil {
+		if err := c.begin(); err != nil {
+			return err
+		}
 	}
-	if err == nil || errors.Is(err, ErrInterrupted) {
+	for c.settle(); c.due() != nil; c.settle() {
+		if err := c.runRound(c.due()); err != nil {
+			return err
+		}
+	}
+	return c.judgeSlots()
+}
+
+// begin gets the baseline, and lets the plan go as far as is worth trying.
+func (c *check) begin() (err error) {
+	if c.baseline, err = c.plain.runBaseline(); err != nil {
 		return err
 	}
+	c.stress.inherit(c.plain)
+	for _, s := range c.suites {
+		s.observe(c.baseline)
+		if doubts, checked := c.doubts(s); checked == 0 && len(doubts) > 0 {
+			s.stop(s.reason("", "no test could be checked, as "+doubts[0]+"; run -verify where its tests pass", ""))
+		} else if s.Mode == plan.AsIs && s.Untried != plan.AsIs && len(s.roots) > 0 {
+			c.try(s, s.Untried)
+		}
+	}
+	c.wantsSlots = c.job.Slots > c.job.Cores && c.baseline.Duration() > 2*leastSavedBySlots
+	return nil
+}
+
+// runRound runs the plan in one round, and acts on what that shows.
+func (c *check) runRound(r *round) error {
+	state := c.state()
+	faults, err := c.faults(r)
+	if err == nil && len(faults) > 0 {
+		faults, err = r.confirm(faults, c.hasCheapCure)
+	}
+	if err != nil {
+		return err
+	}
+	if r == c.plain && c.changes() {
+		c.shelterFlakes()
+	}
+	if len(faults) > 0 {
+		return c.blame(r, faults)
+	}
+	if r.cleanFor = state; r == c.plain && c.changes() {
+		c.timeAfter = meanDuration(r.last)
+		c.judgeTrials(r.last)
+	}
+	return nil
+}
+
+// faults runs the plan in one round, if it concerns that.
+func (c *check) faults(r *round) ([]fault, error) {
+	if c.settle(); !c.changes() || r == c.stress && !c.overlaps() {
+		return nil, nil
+	}
+	if r == c.stress {
+		return c.stressFaults()
+	}
+	// Quick runs are repeated, since tests that overlap may fail only now and then.
+	repeat := gotest.Repeat{Min: 1, Max: 1}
+	if c.overlaps() {
+		repeat.Max, repeat.Budget = maxPlainRuns, max(c.baseline.Duration(), time.Second)
+	}
+	return r.runPlan(nil, repeat)
+}
+
+const (
+	maxPlainRuns = 8
+	stressRuns   = 3
+)
+
+// stressFaults goes without -race if the tests cannot start with it.
+func (c *check) stressFaults() ([]fault, error) {
+	theirs, _ := c.job.Flags.Lookup("count")
+	n, _ := strconv.Atoi(theirs)
+	if n = max(n, stressRuns); len(c.guesses) > 0 {
+		n *= 2 // What went wrong may not do so every time.
+	}
+	r := c.stress
+	faults, err := r.runPlan(c.stressed(), gotest.Repeat{Min: n, Max: n})
+	if err == nil && len(r.last.Tests) == 0 && !r.last.Passed {
+		err = errors.New(strings.TrimSpace(r.last.Output))
+	}
+	if err == nil || errors.Is(err, ErrInterrupted) || !r.flags.Has("race") {
+		return faults, err
+	}
 	c.notes = append(c.notes, "-race is not available, so races that fail no test were not seen: "+lastLine(err.Error()))
-	r.flags, r.baselines, r.known = r.flags.With("race", "false"), 0, map[key]bool{}
-	return r.addBaseline()
+	r.flags = r.flags.With("race", "false")
+	return r.runPlan(r.wanted, r.repeat)
 }
 
 func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
-// omitted returns the top-level tests that r has no use for now. Stress is for
-// the suites that become parallel, and the tests that could run beside those. A
-// sequential suite is spared, because only the library would shuffle its methods.
-func (c *check) omitted(r *round) (roots []string) {
-	if r != c.stress {
-		return nil
-	}
-	for _, t := range c.plain.first.Tests {
-		if t.Parent != nil {
-			continue
-		}
-		highest := unchanged
-		for _, s := range owners(c.suites, t.Name) {
-			highest = max(highest, s.level())
-		}
-		if highest == moved || highest == unchanged && !t.Parallel() {
+// stressed returns the top-level tests that the plan makes overlap, and those
+// that could run beside them.
+func (c *check) stressed() []string {
+	roots := []string{}
+	for _, t := range c.baseline.Tests {
+		overlaps := func(s *subject) bool { return s.overlaps() || s.Parallel && c.slots() > 0 }
+		if t.Parent == nil && (t.Parallel() || slices.ContainsFunc(owners(c.suites, t.Name), overlaps)) {
 			roots = append(roots, t.Name)
 		}
 	}
 	return roots
 }
 
-// faults runs the plan in one round, if it concerns that.
-func (c *check) faults(r *round) ([]fault, error) {
-	if r == c.stress && !c.changes(parallel) || !c.changes(moved) {
-		return nil, nil
+// unitOf returns the least that can run by itself of a test: the suite's method
+// that it is or is in, or else its top-level test.
+func (c *check) unitOf(test string) string {
+	for _, s := range owners(c.suites, test) {
+		if unit, _ := s.methodIn(test); unit != "" {
+			return unit
+		}
 	}
-	omitted := c.omitted(r)
-	if err := r.try(omitted); err != nil {
-		return nil, err
-	}
-	return r.faults(omitted), nil
-}
-
-// confirmedFaults is faults, less those that another baseline shows too.
-func (c *check) confirmedFaults(r *round) ([]fault, error) {
-	faults, err := c.faults(r)
-	if err != nil || len(faults) == 0 || r.baselines >= maxBaselines {
-		return faults, err
-	}
-	excluded := len(r.excluded)
-	if err := r.addBaseline(); err != nil {
-		return nil, err
-	}
-	if len(r.excluded) > excluded {
-		return c.confirmedFaults(r)
-	}
-	return r.faults(c.omitted(r)), nil
+	return gotest.Root(test)
 }

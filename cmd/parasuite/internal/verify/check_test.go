@@ -3,7 +3,6 @@ package verify
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,41 +11,86 @@ import (
 	"time"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/testkit/source"
 )
 
-// A rung is a plan that has all four levels.
-type rung struct {
-	at  level
-	why string
-}
+// threeSuites declares A, B and C, each with the methods TestX, TestY and TestZ.
+// SETUP stands for the body of B's SetupTest, and BODY for that of its TestX and TestY.
+var threeSuites = func() (code string) {
+	for _, name := range []string{"A", "B", "C"} {
+		suite := `type S struct{ suite.Suite }
+			func TestS(t *testing.T) { suite.Run(t, new(S)) }
+			func (s *S) SetupTest()  { SETUP }
+			func (s *S) TestX()      { BODY }
+			func (s *S) TestY()      { BODY }
+			func (s *S) TestZ()      {}
+			`
+		if name != "B" {
+			suite = strings.NewReplacer("SETUP", "", "BODY", "").Replace(suite)
+		}
+		code += regexp.MustCompile(`S\b`).ReplaceAllString(suite, name)
+	}
+	return code + "var n int"
+}()
 
-func (r *rung) level() level { return r.at }
-
-func (r *rung) stepBack(_ string, why reason) { r.at, r.why = r.at-1, why.text(r.at) }
-
-// A world stands in for one run of go test. Its package has the suites A, B and
-// C, each with the methods TestX and TestY, and the parallel test TestPlain.
-// They all pass, unless a scenario says otherwise.
+// A world stands in for one call of go test on threeSuites and the parallel test
+// TestPlain. They all pass, unless a scenario says otherwise.
 type world struct {
 	gotest.Run
-	levels map[string]level // all unchanged in a baseline
-	stress bool
-	race   bool
-	serial int // of the run
+	request
+	suites map[string]*subject // empty unless the plan is applied
+	slots  int
+	serial int // of the call
 }
 
-func (w *world) add(parent *gotest.Test, name string) *gotest.Test {
-	t := &gotest.Test{Name: name, Parent: parent, Result: gotest.Pass, Start: w.Start, End: w.End}
+// A simulation says how a world is made.
+type simulation struct {
+	setup, body string
+	slow        bool          // B's methods take a second each, and not a microsecond
+	overhead    time.Duration // of a process for a test
+	cores       int           // 2 if it is 0
+	scenario    func(*world)  // it is called for each run of the binary
+}
+
+func (w *world) add(parent *gotest.Test, name string, start time.Time, d time.Duration) *gotest.Test {
+	t := &gotest.Test{Name: name, Parent: parent, Result: gotest.Pass, Start: start, End: start.Add(d)}
 	if parent != nil {
-		t.Name, parent.Children = parent.Name+"/"+name, append(parent.Children, t)
+		t.Name = parent.Name + "/" + name
 	}
-	w.Tests = append(w.Tests, t)
+	if skip, _ := w.flags.Lookup("skip"); slices.ContainsFunc(alternative.FindAllString(skip, -1), func(p string) bool { return matchesWhole(p, t.Name) }) {
+		return nil
+	}
+	if w.Tests = append(w.Tests, t); parent != nil {
+		parent.Children = append(parent.Children, t)
+	}
+	for ; parent != nil && t.End.After(parent.End); parent = parent.Parent {
+		parent.End = t.End
+	}
+	if t.End.After(w.End) {
+		w.End = t.End
+	}
 	return t
 }
 
+var alternative = regexp.MustCompile(`[^()|]*\([^)]*\)\$`)
+
+func matchesWhole(pattern, name string) bool {
+	return regexp.MustCompile("^" + strings.NewReplacer("^", "", "$", "").Replace(pattern) + "$").MatchString(name)
+}
+
+func (w *world) addSubtestToY(name string) {
+	if t := w.find("TestB/TestY"); t != nil {
+		w.add(t, name, t.Start, 0)
+	}
+}
+
+// find returns the latest run of a test, or nil.
 func (w *world) find(name string) *gotest.Test {
-	if i := slices.IndexFunc(w.Tests, func(t *gotest.Test) bool { return t.Name == name }); i >= 0 {
-		return w.Tests[i]
+	for _, t := range slices.Backward(w.Tests) {
+		if t.Name == name {
+			return t
+		}
 	}
 	return nil
 }
@@ -56,7 +100,7 @@ func (w *world) set(name string, result gotest.Result, output string) bool {
 	t := w.find(name)
 	if t != nil {
 		t.Result, t.Output = result, output
-		for p := t.Parent; p != nil && (result == gotest.Fail || result == gotest.Unfinished); p = p.Parent {
+		for p := t; p != nil && (result == gotest.Fail || result == gotest.Unfinished); p = p.Parent {
 			p.Result, w.Passed = result, false
 		}
 	}
@@ -65,227 +109,305 @@ func (w *world) set(name string, result gotest.Result, output string) bool {
 
 func (w *world) fail(name string) { w.set(name, gotest.Fail, "    a_test.go:7: no luck\n") }
 
-// stop cuts the run short in a test, along with those that run beside it.
+// stop cuts the run short in a test.
 func (w *world) stop(ending gotest.Ending, name, crash string) {
 	if w.set(name, gotest.Unfinished, "") {
 		w.Ending, w.Crash = ending, crash
-		w.beside(name, func(other string) { w.set(other, gotest.Unfinished, "") })
 	}
 }
 
-// raceIn reports a race, which also fails the tests that run beside it.
-func (w *world) raceIn(name, function string) {
-	if w.race && w.set(name, gotest.Fail, raceDetected) {
-		w.Races = append(w.Races, "Write at 0x1 by goroutine 7:\n  runtime.mapassign()\n  example.com/m."+function+"()\n")
-		w.beside(name, func(other string) { w.set(other, gotest.Fail, raceDetected) })
+// raceInY reports a race, which in one process also fails a test that runs beside it.
+func (w *world) raceInY(function string) {
+	const name = "TestB/TestY"
+	if !w.flags.Has("race") || !w.set(name, gotest.Fail, raceDetected) {
+		return
 	}
+	race := gotest.Race{Report: "Write at 0x1 by goroutine 7:\n  runtime.mapassign()\n    map.go:1\n  example.com/m." + function + "()\n    a.go:1\n"}
+	if w.is("B", "isolated") {
+		race.Test = w.find(name)
+	} else if w.is("B", "together") {
+		w.set("TestB/TestZ", gotest.Fail, raceDetected)
+	}
+	w.Races = append(w.Races, race)
 }
 
-func (w *world) beside(name string, do func(other string)) {
-	for suite, l := range w.levels {
-		if l == beside && w.levels[gotest.Root(name)[len("Test"):]] == beside && "Test"+suite != gotest.Root(name) {
-			do("Test" + suite + "/TestX")
+// is reports whether the description of a suite's plan has a word.
+func (w *world) is(suite, word string) bool {
+	return w.suites[suite] != nil && slices.Contains(strings.Fields(describe(w.suites[suite])), word)
+}
+
+// overlaps reports whether a method of B runs beside the others.
+func (w *world) overlaps(method string) bool {
+	b := w.suites["B"]
+	return b != nil && !b.isLeft() && b.Mode != plan.AsIs && !b.isSerial(method)
+}
+
+func (w *world) moved(suite string) bool { return w.after && !w.is(suite, "left") }
+
+func describe(s *subject) string {
+	if s.isLeft() {
+		return "left"
+	}
+	text := []string{"sequential", "isolated", "together"}[s.Mode]
+	for _, e := range s.NewlySerial() {
+		text += " -" + strings.TrimPrefix(e.Test, "Test")
+	}
+	if s.isBeside() {
+		text += " beside"
+	}
+	return text
+}
+
+// runBinary adds one run of the binary to w. All top-level tests start at once,
+// and B's methods take turns if there are too few slots for them.
+func (sim simulation) runBinary(w *world) {
+	start := w.End
+	for _, name := range []string{"A", "B", "C"} {
+		root, at := w.add(nil, "Test"+name, start, 0), start
+		for _, method := range []string{"TestX", "TestY", "TestZ"} {
+			d := time.Microsecond
+			if name == "B" && sim.slow {
+				d = time.Second
+			}
+			if w.is(name, "isolated") {
+				d += sim.overhead
+			}
+			if root != nil && w.add(root, method, at, d) != nil && name == "B" && (!w.overlaps(method) || method == "TestY" && w.slots < 3) {
+				at = at.Add(d)
+			}
 		}
 	}
+	if plain := w.add(nil, "TestPlain", start, time.Microsecond); plain != nil {
+		plain.Pause, plain.Resume = start, start
+	}
+	if w.Rounds++; sim.scenario != nil {
+		sim.scenario(w)
+	}
 }
 
-// simulate checks the package of a world, and returns the suites' plans.
-func simulate(scenario func(*world)) (*check, map[string]*rung, error) {
-	rungs, serial := map[string]*rung{}, 0
-	var suites []*subject
-	for _, name := range []string{"A", "B", "C"} {
-		rungs[name] = &rung{at: beside}
-		suites = append(suites, &subject{rungs[name], name, []string{"TestX", "TestY"}, []string{"Test" + name}})
+// run checks the package, and returns the check and how often it called go test.
+func (sim simulation) run(t *testing.T) (c *check, calls int) {
+	t.Helper()
+	ws := source.Testify(t, strings.NewReplacer("SETUP", sim.setup, "BODY", sim.body).Replace(threeSuites))
+	families, err := plan.Decide(ws, true)
+	if err != nil {
+		t.Fatal(err)
 	}
-	c := newCheck(suites, nil, func(req request) (*gotest.Run, error) {
-		if serial++; serial > 60 {
+	job := &Job{Workspace: ws, Families: families, Slots: 16, Cores: max(sim.cores, 2)}
+	c = newCheck(job, subjects(ws, families, true)["."], func(req request) (*gotest.Run, error) {
+		if calls++; calls > 60 {
 			return nil, errors.New("no end of runs")
 		}
-		w := newWorld(req, rungs, serial)
-		scenario(w)
+		w := &world{request: req, suites: map[string]*subject{}, serial: calls}
+		w.Start, w.End, w.Passed = time.Unix(1, 0), time.Unix(1, 0), true
+		w.slots, _ = req.flags.Slots(max(job.Cores, c.slots()))
+		for _, s := range filter(c.suites, func(*subject) bool { return req.after }) {
+			w.suites[s.Name()] = s
+		}
+		for sim.runBinary(w); w.Rounds < req.repeat.Max && w.Ending == gotest.Finished; {
+			sim.runBinary(w)
+		}
 		return &w.Run, nil
 	})
-	return c, rungs, c.run(func() {
-		for _, r := range rungs {
-			*r = rung{at: beside}
-		}
-	})
+	if err := c.run(); err != nil {
+		t.Fatal(err)
+	}
+	return c, calls
 }
 
-func newWorld(req request, rungs map[string]*rung, serial int) *world {
-	w := &world{levels: map[string]level{}, stress: req.flags.Has("shuffle"), race: req.flags.Has("race"), serial: serial}
-	w.Start, w.End, w.Passed = time.Unix(1, 0), time.Unix(2, 0), true
-	skip, _ := req.flags.Lookup("skip")
-	for _, name := range slices.Sorted(maps.Keys(rungs)) {
-		if req.after {
-			w.levels[name] = rungs[name].at
-		}
-		if skip == "" || !regexp.MustCompile(skip).MatchString("Test"+name) {
-			root := w.add(nil, "Test"+name)
-			root.Resume = w.Start
-			w.add(root, "TestX")
-			w.add(root, "TestY")
-		}
+// said returns all that the report and the source would say of B and of the package.
+func said(c *check) string {
+	b, texts := c.suites[1], append(c.notes, c.gaps()...)
+	reasons := []*plan.Reason{b.family.Left, b.Why, b.Alone}
+	for _, e := range b.NewlySerial() {
+		texts = append(texts, e.Test+" // "+e.Comment)
 	}
-	if plain := w.add(nil, "TestPlain"); strings.Contains(skip, plain.Name) {
-		w.Tests = w.Tests[:len(w.Tests)-1]
-	} else {
-		plain.Pause, plain.Resume = w.Start, w.Start
+	for _, reason := range filter(reasons, func(r *plan.Reason) bool { return r != nil }) {
+		texts = append(texts, reason.Text)
 	}
-	return w
+	return strings.Join(append(texts, b.Directive()), "\n")
 }
 
-// when returns a scenario that happens if a suite is at a level or above.
-func when(suite string, l level, do func(*world)) func(*world) {
-	return func(w *world) {
-		if w.levels[suite] >= l {
-			do(w)
-		}
-	}
+type row struct {
+	name     string
+	scenario func(*world)
+	want     string // the plan for B; A and C must keep theirs
+	says     string
 }
 
-func TestCheck(t *testing.T) {
-	const stack = "panic: boom\n\ngoroutine 7 [running]:\nexample.com/m.(*B).TestY(0x1)\n\ngoroutine 8 [sleep]:\nexample.com/m.(*A).TestX(0x1)\n"
-	failB := func(w *world) { w.fail("TestB/TestY") }
-	for _, tc := range []struct {
-		name     string
-		scenario func(*world)
-		levels   string // of A, B and C
-		says     string // in B's reason or the notes
-	}{
-		{"nothing differs", func(*world) {}, "333", ""},
-		{"fails beside others", when("B", beside, failB), "323", "in parallel, TestB/TestY failed (no luck), though it passed before;"},
-		{"fails in parallel", when("B", parallel, failB), "313", "in parallel, TestB/TestY failed"},
-		{"fails once moved", when("B", moved, failB), "303", "once migrated, TestB/TestY failed"},
-		{"skips", when("B", moved, func(w *world) { w.set("TestB/TestY", gotest.Skip, "") }), "303", "TestB/TestY was skipped, though it passed"},
-		{"goes missing", when("B", moved, func(w *world) {
-			w.Tests = filter(w.Tests, func(t *gotest.Test) bool { return t.Name != "TestB/TestY" })
-		}), "303", "TestB/TestY did not run, though it passed"},
-		{"has a new subtest", when("B", moved, func(w *world) {
-			if parent := w.find("TestB/TestY"); parent != nil {
-				w.add(parent, "new")
+func checkRows(t *testing.T, sim simulation, rows []row) {
+	t.Helper()
+	for _, r := range rows {
+		t.Run(r.name, func(t *testing.T) {
+			sim.scenario = r.scenario
+			c, _ := sim.run(t)
+			got := describe(c.suites[1])
+			for _, other := range []*subject{c.suites[0], c.suites[2]} {
+				if describe(other) != "together beside" {
+					got += ", " + other.Name() + " " + describe(other)
+				}
 			}
-		}), "303", "TestB/TestY/new passed, though it did not run before"},
-		{"loses a failure", func(w *world) {
-			if w.levels["B"] < parallel {
-				failB(w)
-			}
-		}, "313", "TestB/TestY passed, though it failed before"},
-		{"fails once, with no neighbour", func(w *world) {
-			if w.serial == 3 {
-				w.fail("TestB/TestY")
-				w.find("TestB").Start = w.End
-			}
-		}, "313", "TestB/TestY failed"},
-		{"fails under a random name", func(w *world) {
-			if parent := w.find("TestB/TestY"); parent != nil {
-				name := w.add(parent, strconv.Itoa(w.serial)).Name
-				when("B", parallel, func(w *world) { w.fail(name) })(w)
-			}
-		}, "313", "TestB/TestY failed"},
-		{"fails under stress alone", when("B", moved, func(w *world) {
-			if w.stress {
-				failB(w)
-			}
-		}), "313", "under -race -shuffle=on -count=3, though it passed before; -shuffle now reorders methods"},
-
-		{"races", when("B", parallel, func(w *world) { w.raceIn("TestB/TestY", "(*B).TestY") }), "313", "TestB/TestY raced (in m.(*B).TestY)"},
-		{"races once", func(w *world) {
-			if w.serial == 4 {
-				w.raceIn("TestB/TestY", "(*B).TestY")
-			}
-		}, "313", "raced"},
-		{"races with no name in the stacks", when("B", parallel, func(w *world) { w.raceIn("TestB/TestY", "work") }), "313", "raced (in m.work)"},
-		{"races with a plain test", when("B", beside, func(w *world) { w.raceIn("TestB/TestY", "(*B).TestY()\n  m.TestPlain") }), "323", "raced"},
-		{"hangs", when("B", parallel, func(w *world) { w.stop(gotest.Hung, "TestB/TestY", "") }), "313", "TestB/TestY hung"},
-		{"crashes", when("B", moved, func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }), "303", "TestB/TestY crashed (panic: boom)"},
-		{"does not build", when("B", moved, func(w *world) {
-			w.Ending, w.Output = gotest.NotBuilt, "# m\n./a_test.go:1:2: vet objects\n"
-		}), "303", "the package did not build (vet objects)"},
-		{"two are bad", func(w *world) {
-			when("A", moved, func(w *world) { w.stop(gotest.Hung, "TestA/TestX", "") })(w)
-			when("B", parallel, failB)(w)
-		}, "013", "TestB/TestY failed"},
-
-		{"breaks a plain test", when("B", beside, func(w *world) { w.fail("TestPlain") }), "323", "TestPlain failed"},
-		{"breaks a plain test once moved", when("B", moved, func(w *world) { w.fail("TestPlain") }), "303", "once migrated, TestPlain failed"},
-		{"breaks another suite", when("B", parallel, func(w *world) { w.fail("TestC/TestX") }), "313", "TestC/TestX failed"},
-		{"crashes another suite", when("B", moved, func(w *world) { w.stop(gotest.Crashed, "TestC/TestX", "") }), "303", "TestC/TestX crashed"},
-		{"breaks TestMain", when("B", parallel, func(w *world) { w.Passed = false }), "313", "the package failed outside any test"},
-		{"a plain test fails once", func(w *world) {
-			if w.serial == 3 {
-				w.fail("TestPlain")
-			}
-		}, "222", "TestPlain failed"},
-
-		{"failed before", failB, "333", ""},
-		{"TestMain failed before", func(w *world) { w.Passed = false }, "333", ""},
-		{"varied before", func(w *world) {
-			if w.serial > 1 {
-				failB(w)
-			}
-		}, "333", ""},
-		{"fails once, and not for the plan", func(w *world) {
-			if plain := w.find("TestPlain"); plain != nil && w.serial == 3 {
-				plain.End = plain.Start
-				w.fail("TestPlain")
-			}
-		}, "333", "TestPlain failed (no luck), though it passed before; no suite was found to cause that"},
-		{"has random names", func(w *world) { w.add(w.find("TestB/TestY"), strconv.Itoa(w.serial)) }, "333", ""},
-		{"all skipped before", func(w *world) {
-			w.set("TestB/TestX", gotest.Skip, "")
-			w.set("TestB/TestY", gotest.Skip, "")
-		}, "313", "no test could be checked, as TestB/TestX was skipped before the change;"},
-		{"raced before", func(w *world) { w.raceIn("TestB/TestX", "work") }, "313", "as TestB raced before the change, under -race"},
-		{"crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "313", "as TestB crashed before the change;"},
-		{"TestMain died before", func(w *world) {
-			w.Ending, w.Passed, w.Tests, w.Output = gotest.Crashed, false, nil, "no database\n"
-		}, "111", "the tests did not start before the change (no database)"},
-		{"a plain test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestPlain", "") },
-			"333", "TestPlain crashed before the change, so no suite was checked beside it"},
-		{"cannot start the race detector", func(w *world) {
-			if w.race {
-				w.Ending, w.Tests, w.Output = gotest.Crashed, nil, "FATAL: ThreadSanitizer\n"
-			}
-		}, "333", "were not seen: FATAL: ThreadSanitizer"},
-		{"has no race detector", func(w *world) {
-			if w.race {
-				w.Ending, w.Output = gotest.NotBuilt, "no C compiler"
-			} else if w.stress {
-				when("B", parallel, failB)(w)
-			}
-		}, "313", "-race is not available, so races that fail no test were not seen: no C compiler"},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			c, rungs, err := simulate(tc.scenario)
-			levels := fmt.Sprintf("%d%d%d", rungs["A"].at, rungs["B"].at, rungs["C"].at)
-			said := rungs["B"].why + strings.Join(append(c.notes, c.gaps()...), "")
-			if err != nil || levels != tc.levels || !strings.Contains(said, tc.says) || tc.says == "" && said != "" {
-				t.Errorf("got levels %s, %q, error %v\nwant %s, %q", levels, said, err, tc.levels, tc.says)
+			if text := said(c); got != r.want || !strings.Contains(text, r.says) || r.says == "" && text != "" {
+				t.Errorf("got  %s: %q\nwant %s: %q", got, text, r.want, r.says)
 			}
 		})
 	}
 }
 
-func TestCount(t *testing.T) {
-	c, _, err := simulate(func(w *world) {
-		rows := w.find("TestB/TestY")
-		w.add(rows, "good")
-		w.add(rows, "bad")
-		w.add(rows, "once")
-		w.fail("TestB/TestY/bad")
-		if w.stress {
-			w.fail("TestB/TestY/once")
+// when returns a scenario that happens if a condition holds.
+func when(condition func(*world) bool, do func(*world)) func(*world) {
+	return func(w *world) {
+		if condition(w) {
+			do(w)
 		}
-	})
-	if got, want := c.count(c.suites[1]), (Count{Tests: 4, Unchecked: 2}); err != nil || got != want {
-		t.Errorf("got %+v, %v; want %+v", got, err, want)
 	}
 }
 
-func TestCleanPackageTakesFourRuns(t *testing.T) {
-	runs := 0
-	if _, _, err := simulate(func(*world) { runs++ }); err != nil || runs != 4 {
-		t.Errorf("got %d runs, %v", runs, err)
+func beside(w *world) bool   { return w.is("B", "beside") }
+func parallel(w *world) bool { return w.is("B", "together") || w.is("B", "isolated") }
+func moved(w *world) bool    { return w.moved("B") }
+func crowded(w *world) bool  { return w.overlaps("TestY") }
+func failY(w *world)         { w.fail("TestB/TestY") }
+func failPlain(w *world)     { w.fail("TestPlain") }
+
+// once holds in the first run of the binary in the given call.
+func once(call int) func(*world) bool {
+	return func(w *world) bool { return w.serial == call && w.Rounds == 1 }
+}
+
+const stack = "panic: boom\n\ngoroutine 7 [running]:\nexample.com/m.(*B).TestY(0x1)\n\ngoroutine 8 [sleep]:\nexample.com/m.(*A).TestX(0x1)\n"
+
+func TestStepsBack(t *testing.T) {
+	checkRows(t, simulation{}, []row{
+		{"nothing differs", nil, "together beside", ""},
+		{"fails beside others", when(beside, func(w *world) { w.fail("TestB/TestX") }), "together", "//parasuite:alone TestB/TestX failed in parallel"},
+		{"fails beside its own", when(crowded, failY), "together -Y", "TestY // failed in parallel (no luck)"},
+		{"and when serial", when(parallel, failY), "sequential", "in parallel, TestB/TestY failed (no luck), though it passed before;"},
+		{"most tests fail", func(w *world) {
+			for _, method := range filter([]string{"TestX", "TestY"}, w.overlaps) {
+				w.fail("TestB/" + method)
+			}
+		}, "sequential", "//parasuite:sequential TestB/TestX failed in parallel"},
+		{"fails once moved", when(moved, failY), "left", "once migrated, TestB/TestY failed"},
+		{"skips", when(moved, func(w *world) { w.set("TestB/TestY", gotest.Skip, "") }), "left", "TestB/TestY was skipped, though it passed"},
+		{"goes missing", when(moved, func(w *world) {
+			w.Tests = filter(w.Tests, func(t *gotest.Test) bool { return t.Name != "TestB/TestY" })
+		}), "left", "TestB/TestY did not run, though it passed"},
+		{"has a new subtest", when(moved, func(w *world) { w.addSubtestToY("new") }), "left", "TestB/TestY/new passed, though it did not run before"},
+		{"loses a failure", when(func(w *world) bool { return !parallel(w) }, failY), "sequential", "TestB/TestY passed, though it failed before"},
+		{"fails under a random name", func(w *world) {
+			name := strconv.Itoa(100*w.serial + w.Rounds)
+			w.addSubtestToY(name)
+			when(parallel, func(w *world) { w.fail("TestB/TestY/" + name) })(w)
+		}, "sequential", "TestB/TestY failed"},
+		{"fails under stress alone", when(func(w *world) bool { return parallel(w) && w.flags.Has("shuffle") }, failY), "sequential", "under -race -shuffle=on, though it passed before"},
+
+		{"races", when(parallel, func(w *world) { w.raceInY("(*B).TestY") }), "sequential", "TestB/TestY raced (in m.(*B).TestY)"},
+		{"races once", when(once(3), func(w *world) { w.raceInY("(*B).TestY") }), "sequential", "raced"},
+		{"races with a plain test", when(beside, func(w *world) { w.raceInY("(*B).TestY()\n    a.go:1\n  m.TestPlain") }), "together", "raced"},
+		{"hangs", when(parallel, func(w *world) { w.stop(gotest.Hung, "TestB/TestY", "") }), "sequential", "TestB/TestY hung"},
+		{"crashes", when(moved, func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }), "left", "TestB/TestY crashed (panic: boom)"},
+		{"does not build", when(moved, func(w *world) {
+			w.Ending, w.Output = gotest.NotBuilt, "# m\n./a_test.go:1:2: vet objects\n"
+		}), "left", "the package did not build (vet objects)"},
+		{"two are bad", func(w *world) {
+			when(func(w *world) bool { return w.moved("A") }, func(w *world) { w.stop(gotest.Hung, "TestA/TestX", "") })(w)
+			when(parallel, failY)(w)
+		}, "sequential, A left", "TestB/TestY failed"},
+
+		{"breaks a plain test", when(beside, failPlain), "together", "TestPlain failed"},
+		{"breaks a plain test once moved", when(moved, failPlain), "left", "once migrated, TestPlain failed"},
+		{"breaks another suite", when(parallel, func(w *world) { w.fail("TestC/TestX") }), "sequential", "TestC/TestX failed"},
+		{"crashes another suite", when(moved, func(w *world) { w.stop(gotest.Crashed, "TestC/TestX", "") }), "left", "TestC/TestX crashed"},
+		{"breaks TestMain", when(parallel, func(w *world) { w.Passed = false }), "sequential", "the package failed outside any test"},
+		{"a plain test fails once", when(once(2), failPlain), "together, A together, C together", "TestPlain failed"},
+	})
+}
+
+func TestFaultsThatAreNotThePlans(t *testing.T) {
+	checkRows(t, simulation{}, []row{
+		{"failed before", failY, "together beside", ""},
+		{"TestMain failed before", func(w *world) { w.Passed = false }, "together beside", ""},
+		{"fails one time in eight", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "together beside", ""},
+		{"failed the first time", when(once(1), failY), "together beside", ""},
+		{"has an old race", func(w *world) { w.raceInY("(*B).TestY") }, "together beside", ""},
+		{"has random names", func(w *world) { w.addSubtestToY(strconv.Itoa(100*w.serial + w.Rounds)) }, "together beside", ""},
+		{"one test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "together beside", ""},
+		{"fails once, with no neighbour", when(once(2), func(w *world) {
+			plain := w.find("TestPlain")
+			plain.End = plain.Start
+			failPlain(w)
+		}), "together beside", "TestPlain failed (no luck), though it passed before; no suite was found to cause that"},
+		{"all skipped before", func(w *world) {
+			for _, method := range []string{"X", "Y", "Z"} {
+				w.set("TestB/Test"+method, gotest.Skip, "")
+			}
+		}, "sequential", "no test could be checked, as TestB/TestX was skipped before the change;"},
+		{"TestMain died before", func(w *world) {
+			w.Ending, w.Passed, w.Tests, w.Output = gotest.Crashed, false, nil, "no database\n"
+		}, "sequential, A sequential, C sequential", "the tests did not start before the change (no database)"},
+		{"a plain test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestPlain", "") },
+			"together beside", "TestPlain crashed before the change, so no suite was checked beside it"},
+		{"has no race detector", func(w *world) {
+			if w.flags.Has("race") {
+				w.Ending, w.Passed, w.Tests, w.Output = gotest.NotBuilt, false, nil, "no C compiler"
+			} else if w.flags.Has("shuffle") {
+				when(parallel, failY)(w)
+			}
+		}, "sequential", "-race is not available, so races that fail no test were not seen: no C compiler"},
+	})
+}
+
+func TestIsolation(t *testing.T) {
+	const cause = "SetupTest changes the package variable n"
+	checkRows(t, simulation{setup: "n++", slow: true}, []row{
+		{"saves time", nil, "isolated beside", cause},
+		{"a test differs", when(crowded, failY), "isolated -Y", "TestY // failed in parallel"},
+		{"and when serial", when(parallel, failY), "sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
+		{"a flake that waits", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "isolated -Y", "TestY // fails now and then"},
+		{"a new race", when(crowded, func(w *world) { w.raceInY("work") }), "isolated -Y", "TestY // raced in parallel (in m.work)"},
+		{"another race in a racy suite", func(w *world) { w.raceInY(fmt.Sprint("work", w.after)) }, "isolated beside", cause},
+	})
+	checkRows(t, simulation{setup: "n++"}, []row{{"is quick", nil, "sequential", "would save too little"}})
+	checkRows(t, simulation{setup: "n++", slow: true, overhead: 2 * time.Second}, []row{{"costs too much", nil, "sequential", "would save too little"}})
+	checkRows(t, simulation{body: `net.Listen("tcp", os.Args[1])`, slow: true}, []row{
+		{"a rival has passed by luck", when(crowded, failY), "sequential", "too little of the suite could overlap"},
+	})
+	checkRows(t, simulation{slow: true}, []row{
+		{"reading missed something", when(func(w *world) bool { return w.is("B", "together") }, failY), "isolated", "in parallel, TestB/TestY failed"},
+	})
+}
+
+func TestDefaultParallel(t *testing.T) {
+	for _, tc := range []struct {
+		name string
+		sim  simulation
+		want int
+	}{
+		{"saves time", simulation{slow: true}, 16},
+		{"the tests are quick", simulation{}, 0},
+		{"there are cores enough", simulation{slow: true, cores: 4}, 0},
+		{"breaks a test", simulation{slow: true, scenario: when(func(w *world) bool { return w.after && !w.flags.Has("race") && w.slots > 2 }, failPlain)}, 0},
+	} {
+		if c, _ := tc.sim.run(t); c.slots() != tc.want || describe(c.suites[1]) != "together beside" {
+			t.Errorf("%s: got %d slots and %s, want %d", tc.name, c.slots(), describe(c.suites[1]), tc.want)
+		}
+	}
+}
+
+func TestSummary(t *testing.T) {
+	c, _ := simulation{setup: `sql.Open("", "")`, slow: true, scenario: func(w *world) {
+		w.addSubtestToY("good")
+		w.addSubtestToY("bad")
+		w.fail("TestB/TestY/bad")
+	}}.run(t)
+	if got, want := c.summary(c.suites[1]), (Suite{Tests: 4, Unchecked: 1, InTurn: 2 * time.Second}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestCleanPackageTakesThreeCalls(t *testing.T) {
+	if _, calls := (simulation{}).run(t); calls != 3 {
+		t.Errorf("got %d calls", calls)
 	}
 }

@@ -8,17 +8,17 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 )
 
-func (c *check) count(s *subject) Count {
+func (c *check) summary(s *subject) Suite {
 	doubts, checked := c.doubts(s)
-	return Count{Tests: len(doubts) + checked, Unchecked: len(doubts)}
+	return Suite{Tests: len(doubts) + checked, Unchecked: len(doubts), InTurn: s.inTurn()}
 }
 
 // doubts says why each unchecked test of s is so, and counts the others. A test
 // with subtests counts only by them, unless it alone is in doubt.
 func (c *check) doubts(s *subject) (doubts []string, checked int) {
 	ran, inDoubt := map[string]bool{}, map[*gotest.Test]bool{}
-	for _, t := range slices.Backward(c.plain.first.Tests) {
-		method := s.method(t.Name)
+	for _, t := range slices.Backward(c.baseline.Tests) {
+		_, method := s.methodIn(t.Name)
 		if method == "" || !slices.Contains(s.roots, gotest.Root(t.Name)) {
 			continue
 		}
@@ -54,6 +54,9 @@ func (c *check) doubt(test string) string {
 // whyNotRun looks for the cause in the top-level tests of s.
 func (c *check) whyNotRun(s *subject, method string) (doubt string) {
 	for _, root := range s.roots {
+		if c.plain.exclusion(root+"/"+method) != "" {
+			return c.doubt(root + "/" + method)
+		}
 		doubt = cmp.Or(doubt, c.doubt(root))
 	}
 	return cmp.Or(doubt, method+" did not run before the change")
@@ -61,7 +64,7 @@ func (c *check) whyNotRun(s *subject, method string) (doubt string) {
 
 // gaps says what the baselines kept from being checked, apart from suites.
 func (c *check) gaps() (notes []string) {
-	if run := c.plain.first; len(run.Tests) == 0 && !run.Passed {
+	if run := c.baseline; len(run.Tests) == 0 && !run.Passed {
 		notes = append(notes, "the tests did not start before the change"+fault{output: run.Output + run.Crash}.quote())
 	}
 	excluded := maps.Clone(c.stress.excluded)
@@ -72,9 +75,4 @@ func (c *check) gaps() (notes []string) {
 		}
 	}
 	return notes
-}
-
-// roots returns the names of the package's top-level tests.
-func (c *check) roots() []string {
-	return filter(slices.Collect(maps.Keys(c.plain.results)), func(name string) bool { return name == gotest.Root(name) })
 }

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,19 +34,22 @@ const (
 )
 
 func kindOf(result gotest.Result) kind {
-	kinds := map[gotest.Result]kind{gotest.Pass: passed, gotest.Fail: failed, gotest.Skip: skipped, varies: varied}
+	kinds := map[gotest.Result]kind{gotest.Pass: passed, gotest.Fail: failed, gotest.Skip: skipped, varies: varied, onlyRaced: raced}
 	return cmp.Or(kinds[result], missing)
 }
 
 // A key tells whether two runs show the same fault. It leaves out the tests of
 // an accident, which are those that happened to be running.
 type key struct {
-	kind kind
-	test string
+	kind  kind
+	where string // a test or, for a race, the functions that race
 }
 
 func (f fault) key() key {
-	if f.isAccident() || len(f.tests) == 0 {
+	switch {
+	case f.kind == raced:
+		return key{raced, strings.Join(slices.Sorted(slices.Values(f.racers())), " ")}
+	case f.isAccident() || len(f.tests) == 0:
 		return key{kind: f.kind}
 	}
 	return key{f.kind, f.tests[0]}
@@ -55,44 +57,18 @@ func (f fault) key() key {
 
 func (f fault) isAccident() bool { return f.kind == raced || f.kind == hung || f.kind == crashed }
 
-// faults compares the latest run of the plan with the baseline. After an
-// accident it looks no further, since other tests fail or go missing with it.
-func (r *round) faults(omitted []string) []fault {
-	faults := filter(accidents(r.last), func(f fault) bool { return len(f.tests) > 0 || !r.known[f.key()] })
-	switch {
-	case r.last.Ending == gotest.NotBuilt:
-		faults = []fault{{kind: notBuilt, output: r.last.Output}}
-	case len(faults) == 0:
-		faults = r.differences(omitted)
-	}
-	if len(faults) == 0 && failsOutsideTests(r.last) && !r.known[key{kind: failedOutside}] {
-		return []fault{{kind: failedOutside, output: r.last.Output}}
-	}
-	return faults
-}
+// stoppedEarly is what the library says when a test fails for the sake of -timeout.
+const stoppedEarly = "stopped early: go test's -timeout"
 
-func failsOutsideTests(run *gotest.Run) bool {
-	return run.Ending == gotest.Finished && !run.Passed && len(run.Failures()) == 0
-}
-
-// What the library and package testing say when a test fails for another's sake.
-const (
-	stoppedEarly = "stopped early: go test's -timeout"
-	raceDetected = "race detected during execution of test"
-)
-
-// accidents returns the races in a run, and what cut it short.
-func accidents(run *gotest.Run) (faults []fault) {
-	for _, report := range run.Races {
-		faults = append(faults, fault{kind: raced, tests: names(saying(run, raceDetected)), output: report})
-	}
+// accident returns what cut a run short, if anything did.
+func accident(run *gotest.Run) []fault {
 	switch stopped := saying(run, stoppedEarly); {
 	case run.Ending == gotest.Hung || run.Ending == gotest.TimedOut || len(stopped) > 0:
-		faults = append(faults, fault{kind: hung, tests: names(append(stopped, run.Running()...))})
+		return []fault{{kind: hung, tests: names(append(stopped, run.Running()...))}}
 	case run.Ending == gotest.Crashed:
-		faults = append(faults, fault{kind: crashed, tests: names(crashers(run)), output: cmp.Or(run.Crash, run.Output)})
+		return []fault{{kind: crashed, tests: names(crashers(run)), output: cmp.Or(run.Crash, run.Output)}}
 	}
-	return faults
+	return nil
 }
 
 // saying returns the innermost failed tests, if they have printed text.
@@ -117,66 +93,41 @@ func names(tests []*gotest.Test) (list []string) {
 	return list
 }
 
-// differences returns a fault for each test whose result has changed, failures
-// first. It leaves out a test that has only followed one of its subtests.
-func (r *round) differences(omitted []string) (faults []fault) {
-	now, outputs, followers := resultsOf(r.last), map[string]string{}, map[key]bool{}
-	for _, t := range r.last.Tests {
-		if t.Result == gotest.Fail {
-			now[t.Name], outputs[t.Name] = gotest.Fail, t.Output
+// raceDetected is what package testing says of each test that was running during a race.
+const raceDetected = "race detected during execution of test"
+
+// races returns a fault for each report of the race detector.
+func races(run *gotest.Run) (faults []fault) {
+	running := names(saying(run, raceDetected))
+	for _, race := range run.Races {
+		f := fault{kind: raced, output: race.Report}
+		if race.Test != nil {
+			f.tests = []string{race.Test.Name}
+		} else {
+			f.tests = narrow(running, func(test string) bool {
+				return slices.ContainsFunc(strings.Split(test, "/"), f.mentions)
+			})
+			f.tests = narrow(f.tests, func(test string) bool { return slices.ContainsFunc(strings.Split(test, "/")[1:], f.mentions) })
 		}
+		faults = append(faults, f)
 	}
-	for _, name := range r.compared(now, omitted) {
-		if was, kind := r.results[name], kindOf(now[name]); was != now[name] {
-			faults = append(faults, fault{kind, []string{name}, was, outputs[name]})
-			for _, above := range prefixes(name)[1:] {
-				followers[key{kind, above}] = kind == failed || kind == passed
-			}
-		}
-	}
-	order := []kind{failed, skipped, varied, missing, passed}
-	slices.SortStableFunc(faults, func(a, b fault) int { return slices.Index(order, a.kind) - slices.Index(order, b.kind) })
-	return filter(faults, func(f fault) bool { return !r.known[f.key()] && !followers[f.key()] })
+	return faults
 }
 
-// prefixes returns a test's name, and then those that its ancestors could have,
-// innermost first. The last is "", for the package.
-func prefixes(name string) []string {
-	list := []string{name}
-	for name != "" {
-		name = name[:max(0, strings.LastIndexByte(name, '/'))]
-		list = append(list, name)
-	}
-	return list
-}
+var (
+	access = regexp.MustCompile(`(?m)^ *(?:Previous )?(?:[Aa]tomic )?(?:[Rr]ead|[Ww]rite) at .*\n(?: *\S+\(\)\n.*\n)*`)
+	frame  = regexp.MustCompile(`(?m)^ *(?:\S*/)?(\S+)\(\)$`)
+)
 
-// compared returns the names, old and new, of which the baseline is sure. That
-// excludes a new one whose siblings' names vary, as random ones do.
-func (r *round) compared(now map[string]gotest.Result, omitted []string) []string {
-	unsure := map[string]bool{}
-	for name, result := range r.results {
-		if result == varies {
-			unsure[name], unsure[r.parentOf(name)] = true, true
+// racers returns the function that makes each access of a race.
+func (f fault) racers() (funcs []string) {
+	for _, stack := range access.FindAllString(f.output, -1) {
+		frames := frame.FindAllStringSubmatch(stack, -1)
+		if i := slices.IndexFunc(frames, func(m []string) bool { return !strings.HasPrefix(m[1], "runtime.") }); i >= 0 {
+			funcs = append(funcs, frames[i][1])
 		}
 	}
-	all := maps.Clone(now)
-	maps.Copy(all, r.results)
-	return filter(slices.Sorted(maps.Keys(all)), func(name string) bool {
-		root := gotest.Root(name)
-		if _, excluded := r.excluded[root]; excluded || slices.Contains(omitted, root) {
-			return false
-		}
-		if result, old := r.results[name]; old {
-			return result != varies
-		}
-		return !unsure[r.parentOf(name)]
-	})
-}
-
-// parentOf returns the nearest ancestor of a test that the baseline has, or "".
-func (r *round) parentOf(name string) string {
-	above := prefixes(name)[1:]
-	return above[slices.IndexFunc(above, func(name string) bool { return name == "" || r.results[name] != "" })]
+	return funcs
 }
 
 // mentions reports whether a function of the given name, or a method of the
@@ -186,7 +137,8 @@ func (f fault) mentions(name string) bool {
 	if f.kind == crashed {
 		stacks = firstGoroutine.FindString(stacks)
 	}
-	return f.isAccident() && regexp.MustCompile(`\.(\(\*)?`+regexp.QuoteMeta(name)+`[.()\[]`).MatchString(stacks)
+	return f.isAccident() && slices.ContainsFunc([]string{"." + name + "(", "." + name + ".", "." + name + "[", ".(*" + name + ")", ".(*" + name + "["},
+		func(text string) bool { return strings.Contains(stacks, text) })
 }
 
 var firstGoroutine = regexp.MustCompile(`(?m)^goroutine .*\n(.+\n)*`)

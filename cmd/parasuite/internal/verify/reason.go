@@ -6,69 +6,71 @@ import (
 	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
-func uncheckedReason(doubt string) reason {
-	return reason{text: func(level) string {
-		return "no test could be checked, as " + doubt + "; run -verify where its tests pass"
-	}}
+// A sighting is a fault as the report tells it, for one suite.
+type sighting struct {
+	fault
+	round *round
+	suite *subject // nil if it is told for the package
 }
 
-func (st step) reason() reason {
-	return reason{st.explain, st.test() + " " + string(st.fault.kind) + " in parallel"}
-}
-
-// explain names the test and what was seen.
-func (st step) explain(from level) string {
-	switch {
-	case from == moved:
-		return "once migrated, " + st.seen() + "; see what the move changes with -diff and without -verify, and make it by hand"
-	case st.round.flags.Has("shuffle") && !st.fault.isAccident():
-		return "in parallel or shuffled, " + st.seen() + "; -shuffle now reorders methods, so find what it shares with other tests or needs from an earlier one"
+func (s sighting) inParallel() *plan.Reason {
+	text := "in parallel, " + s.String() + "; find what it shares with other tests, and give each its own"
+	if s.round.flags.Has("shuffle") && !s.isAccident() {
+		text = "in parallel or shuffled, " + s.String() + "; find what it shares with other tests, or needs from an earlier one"
 	}
-	return "in parallel, " + st.seen() + "; find what it shares with other tests, and give each its own"
+	return s.reason(text, s.test()+" "+string(s.kind)+" in parallel")
 }
 
-func dismissal(st step) string {
-	return st.seen() + "; no suite was found to cause that, so it is not checked"
+func (s sighting) onceMigrated() *plan.Reason {
+	return s.reason("once migrated, "+s.String()+"; see what the move changes with -diff and without -verify, and make it by hand", "")
 }
 
-func (st step) seen() string {
-	f := st.fault
-	text := st.test() + " " + string(f.kind) + f.quote()
-	if st.round.flags.Has("shuffle") && f.kind != raced {
-		text += " under " + st.round.describe()
+func (s sighting) reason(text, seen string) *plan.Reason {
+	_, method := s.suite.methodIn(s.test())
+	return s.suite.reason(method, text, seen)
+}
+
+// String names the test, and says what was seen.
+func (s sighting) String() string {
+	text := s.test() + " " + string(s.kind) + s.quote()
+	if s.round.flags.Has("shuffle") && s.kind != raced {
+		text += " under " + s.round.describe()
 	}
-	if len(f.tests) > 0 && !f.isAccident() {
-		text += ", though it " + string(kindOf(f.was)) + " before"
+	if len(s.tests) > 0 && !s.isAccident() {
+		text += ", though it " + string(kindOf(s.was)) + " before"
 	}
 	return text
 }
 
 // test picks the test to name, from those that may have a part in the fault.
-func (st step) test() string {
-	f, s := st.fault, st.suite
-	tests := narrow(f.tests, func(test string) bool { return slices.Contains(s.roots, gotest.Root(test)) })
-	tests = narrow(tests, func(test string) bool { return s.method(test) != "" && f.mentions(s.method(test)) })
+func (s sighting) test() string {
+	tests := s.tests
+	if s.suite != nil {
+		tests = narrow(tests, func(test string) bool { return slices.Contains(s.suite.roots, gotest.Root(test)) })
+		tests = narrow(tests, func(test string) bool { _, method := s.suite.methodIn(test); return method != "" && s.mentions(method) })
+	}
 	if len(tests) == 0 {
 		return "the package"
 	}
-	return tests[0]
+	return gotest.Printable(tests[0])
 }
+
+// objectsToParallel reports whether package testing has refused something for a parallel ancestor.
+func (f fault) objectsToParallel() bool { return strings.Contains(f.output, "t.Parallel") }
 
 // describe returns the flags that set r apart.
 func (r *round) describe() string {
-	count, _ := r.flags.Lookup("count")
-	text := "-shuffle=on -count=" + count
 	if r.flags.Has("race") {
-		text = "-race " + text
+		return "-race -shuffle=on"
 	}
-	return text
+	return "-shuffle=on"
 }
 
 var (
-	racingFunc = regexp.MustCompile(`(?m)^  (?:\S*/)?(\S+)\(\)$`)
-	assertion  = regexp.MustCompile(`(?s)\tError: +\t(.*?)\n\s*\t(Diff|Test|Messages):`)
+	assertion = regexp.MustCompile(`(?s)\tError: +\t(.*?)\n\s*\t(Diff|Test|Messages):`)
 	// The lines that a place names are the overlay's, and may never be on disk.
 	message = regexp.MustCompile(`(?m)^[ \t]*(?:\S+\.go:[\d:]+ )?([^#\s].*)`)
 )
@@ -86,12 +88,8 @@ func (f fault) quote() string {
 
 // detail returns the function that raced, or the gist of the output.
 func (f fault) detail() string {
-	if f.kind == raced {
-		for _, m := range racingFunc.FindAllStringSubmatch(f.output, -1) {
-			if !strings.HasPrefix(m[1], "runtime.") {
-				return "in " + m[1]
-			}
-		}
+	if racers := f.racers(); f.kind == raced && len(racers) > 0 {
+		return "in " + racers[0]
 	}
 	for _, pattern := range []*regexp.Regexp{assertion, message} {
 		if m := pattern.FindStringSubmatch(f.output); m != nil {

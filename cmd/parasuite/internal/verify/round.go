@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,71 +12,130 @@ import (
 )
 
 const (
-	// maxBaselines is how often the tests may be run as they are, to tell a
-	// test that varies from one that the plan has changed.
+	// maxBaselines is how often all of a round's tests may be run as they are.
 	maxBaselines = 3
 	// minPatience is how long a run may stand still, beyond what its baseline
 	// gives it, before it counts as hung.
 	minPatience = 15 * time.Second
+	// raceSlowdown is about the most that the race detector costs.
+	raceSlowdown = 10
 )
+
+// aloneRepeat is how often a test that differs is run by itself, as it is. A
+// hundred runs hardly ever miss a test that fails one time in ten.
+var aloneRepeat = gotest.Repeat{Min: 2, Max: 100, Budget: 10 * time.Second}
 
 // varies is the result of a test whose runs disagree, or that is in only some.
 const varies gotest.Result = "varies"
 
-// A request asks for one run of a package's tests.
+// A request asks for one call of go test.
 type request struct {
+	purpose  string
 	after    bool // with the plan applied
 	flags    gotest.Flags
+	repeat   gotest.Repeat
 	patience time.Duration
 }
 
-// A round is one way to run a package's tests, and their baseline in that way.
+// A round is one way to run a package's tests, and what they do in that way as they are.
 type round struct {
-	test     func(request) (*gotest.Run, error)
-	flags    gotest.Flags
-	patience time.Duration // for the baseline
-	omitted  []string      // top-level tests that the round has no use for
+	name   string
+	test   func(request) (*gotest.Run, error)
+	unitOf func(test string) string
+	flags  gotest.Flags
 
-	baselines   int
-	first, last *gotest.Run // the first baseline, and the latest run of the plan
-	results     map[string]gotest.Result
-	excluded    map[string]kind // top-level tests that spoil a run as they are, and how
-	known       map[key]bool    // faults that are not the plan's
+	first     *gotest.Run // the package's first baseline
+	baselines int
+	results   map[string]gotest.Result
+	excluded  map[string]kind          // the units that hang or crash, and so are left out
+	racy      map[string]bool          // the units that race
+	known     map[key]bool             // other faults that are not the plan's
+	quickest  map[string]time.Duration // for the tests that have been run by themselves
+
+	// These are of the latest run of the plan.
+	last   *gotest.Run
+	wanted []string // its top-level tests; nil for all
+	repeat gotest.Repeat
+
+	cleanFor string // the state of the plan in which the round last had no fault
 }
 
-func newRound(test func(request) (*gotest.Run, error), flags gotest.Flags) *round {
-	return &round{test: test, flags: flags, excluded: map[string]kind{}, known: map[key]bool{}}
+func newRound(name string, test func(request) (*gotest.Run, error), flags gotest.Flags, unitOf func(string) string) *round {
+	return &round{
+		name: name, test: test, flags: flags, unitOf: unitOf,
+		excluded: map[string]kind{}, racy: map[string]bool{}, known: map[key]bool{}, quickest: map[string]time.Duration{},
+	}
+}
+
+// inherit takes the baseline of another round, until a fault calls for one of its own.
+func (r *round) inherit(other *round) {
+	r.first, r.results, r.excluded, r.known = other.first, maps.Clone(other.results), maps.Clone(other.excluded), maps.Clone(other.known)
 }
 
 // errCannotRun means that the tests do not run as they are.
 var errCannotRun = errors.New("the tests must run as they are first")
 
-// addBaseline runs the tests as they are. A test that races, hangs or crashes
-// would hide what the others do, so it starts again without that.
-func (r *round) addBaseline() error {
+// run makes one call of go test, for the units in wanted, or for all if that is nil.
+func (r *round) run(req request, wanted []string) (*gotest.Run, error) {
+	req.flags = r.flags
+	if r.first != nil {
+		req.flags, req.patience = withLongTimeout(req.flags), r.patience()
+	}
+	req.flags = selection{r.first, wanted, slices.Collect(maps.Keys(r.excluded))}.apply(req.flags)
+	return r.test(req)
+}
+
+// withLongTimeout leaves it to the round's patience to end a run. The user's
+// -timeout is meant for one run without the race detector, and not for a series.
+func withLongTimeout(flags gotest.Flags) gotest.Flags {
+	if timeout, _ := flags.Lookup("timeout"); timeout == "0" {
+		return flags
+	}
+	return flags.With("timeout", "24h")
+}
+
+func (r *round) patience() time.Duration {
+	if r.flags.Has("race") {
+		return minPatience + raceSlowdown*r.first.Duration()
+	}
+	return minPatience + 2*r.first.Duration()
+}
+
+// runPlan runs the plan on some top-level tests, or on all if wanted is nil.
+func (r *round) runPlan(wanted []string, repeat gotest.Repeat) (faults []fault, err error) {
+	r.wanted, r.repeat = wanted, repeat
+	if r.last, err = r.run(request{purpose: r.name, after: true, repeat: repeat}, wanted); err != nil {
+		return nil, err
+	}
+	return r.faults(), nil
+}
+
+// runBaseline runs the tests as they are. A test that hangs or crashes would
+// hide what the others do, so it starts again without that.
+func (r *round) runBaseline() (*gotest.Run, error) {
 	for {
-		run, err := r.test(request{flags: r.skipping(nil), patience: r.patience})
+		run, err := r.run(request{purpose: r.name + ", without the change"}, r.wanted)
 		if err != nil {
-			return err
+			return nil, err
 		} else if run.Ending == gotest.NotBuilt {
-			return fmt.Errorf("%w:\n%s", errCannotRun, strings.TrimSpace(run.Output))
+			return nil, fmt.Errorf("%w:\n%s", errCannotRun, strings.TrimSpace(run.Output))
 		} else if complaint := run.BadFlag(); complaint != "" {
-			return fmt.Errorf("%w:\n%s", errCannotRun, complaint)
+			return nil, fmt.Errorf("%w:\n%s", errCannotRun, complaint)
 		}
-		if !r.exclude(accidents(run)) {
+		if r.noteRaces(run); !r.exclude(accident(run)) {
 			r.merge(run)
-			return nil
+			return run, nil
 		}
 	}
 }
 
-// exclude notes the faults of a baseline, and reports whether it has thereby
-// ruled out more tests.
+// exclude notes what has cut a baseline short, and reports whether it has
+// thereby ruled out more tests.
 func (r *round) exclude(faults []fault) bool {
 	before := len(r.excluded)
 	for _, f := range faults {
 		for _, test := range f.tests {
-			r.excluded[gotest.Root(test)] = f.kind
+			r.excluded[r.unitOf(test)] = f.kind
 		}
 		if len(f.tests) == 0 {
 			r.known[f.key()] = true
@@ -86,14 +144,23 @@ func (r *round) exclude(faults []fault) bool {
 	return len(r.excluded) > before
 }
 
+func (r *round) noteRaces(run *gotest.Run) {
+	for _, f := range races(run) {
+		r.known[f.key()] = true
+		for _, test := range f.tests {
+			r.racy[r.unitOf(test)] = true
+		}
+	}
+}
+
 func (r *round) merge(run *gotest.Run) {
 	results := resultsOf(run)
-	if r.baselines++; r.baselines == 1 {
+	if r.baselines++; r.first == nil {
 		r.first, r.results = run, results
 	}
 	for _, names := range []map[string]gotest.Result{r.results, results} {
 		for name := range names {
-			if r.results[name] != results[name] {
+			if r.results[name] != results[name] && results[name] != onlyRaced && r.isWanted(name) {
 				r.results[name] = varies
 			}
 		}
@@ -103,54 +170,99 @@ func (r *round) merge(run *gotest.Run) {
 	}
 }
 
-// resultsOf returns the result of each test in a run, which may repeat them.
-func resultsOf(run *gotest.Run) map[string]gotest.Result {
-	results, times := map[string]gotest.Result{}, map[string]int{}
+func (r *round) isWanted(test string) bool {
+	return r.exclusion(test) == "" && (r.wanted == nil || slices.Contains(r.wanted, gotest.Root(test)))
+}
+
+// exclusion returns the excluded unit that test is or is in, or "".
+func (r *round) exclusion(test string) string {
+	for _, name := range prefixes(test) {
+		if r.excluded[name] != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// confirm returns those of faults that the tests do not show as they are.
+//
+// It first runs the tests concerned by themselves, many times, which is cheap
+// and finds most flakes. It runs the whole round again only if that leaves a
+// doubt, or if the cure for some fault is not cheap.
+func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault, error) {
+	agrees, err := r.runAlone(faults)
+	if err != nil {
+		return nil, err
+	}
+	faults = r.faults()
+	if len(faults) == 0 || r.baselines >= maxBaselines || agrees && len(filter(faults, hasCheapCure)) == len(faults) {
+		return faults, nil
+	}
+	excluded := len(r.excluded)
+	if _, err := r.runBaseline(); err != nil {
+		return nil, err
+	}
+	if len(r.excluded) > excluded {
+		return r.runPlan(r.wanted, r.repeat)
+	}
+	return r.faults(), nil
+}
+
+// runAlone runs the units of faults as they are, unless it has done so before,
+// and reports whether they agree with the baseline.
+//
+// A test that always fails here may only lack an earlier one. So the only
+// findings are races, and results that vary from one of these runs to the next.
+func (r *round) runAlone(faults []fault) (agrees bool, err error) {
+	var units []string
+	for _, f := range faults {
+		for _, test := range f.tests {
+			if _, done := r.quickest[r.unitOf(test)]; !done && f.kind != hung {
+				units, r.quickest[r.unitOf(test)] = append(units, r.unitOf(test)), r.patience()
+			}
+		}
+	}
+	if len(units) == 0 {
+		return true, nil
+	}
+	run, err := r.run(request{purpose: "what differs, without the change", repeat: aloneRepeat}, units)
+	if err != nil || run.Ending != gotest.Finished {
+		return false, err
+	}
+	r.noteRaces(run)
 	for _, t := range run.Tests {
-		if times[t.Name]++; times[t.Name] == 1 {
-			results[t.Name] = t.Result
-		} else if results[t.Name] != t.Result {
-			results[t.Name] = varies
+		if quickest, ok := r.quickest[t.Name]; ok {
+			r.quickest[t.Name] = min(quickest, t.End.Sub(began(t)))
 		}
 	}
-	for name, n := range times {
-		if n != times[gotest.Root(name)] {
-			results[name] = varies
+	results := resultsOf(run)
+	for name, result := range results {
+		if result == varies {
+			r.results[name] = varies
 		}
 	}
-	return results
+	for name, was := range r.results {
+		if slices.Contains(units, r.unitOf(name)) && was != varies && results[name] != was && results[name] != onlyRaced {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
-// try runs the plan, without the omitted top-level tests.
-func (r *round) try(omitted []string) (err error) {
-	r.last, err = r.test(request{after: true, flags: r.skipping(omitted), patience: minPatience + 2*r.first.Duration()})
-	return err
-}
-
-// skipping returns the round's flags, with a -skip that also covers the
-// top-level tests that are not to run.
-func (r *round) skipping(omitted []string) gotest.Flags {
-	names := slices.Concat(omitted, r.omitted, slices.Collect(maps.Keys(r.excluded)))
-	if len(names) == 0 {
-		return r.flags
-	}
-	slices.Sort(names)
-	for i, name := range names {
-		names[i] = regexp.QuoteMeta(name)
-	}
-	pattern := "^(" + strings.Join(slices.Compact(names), "|") + ")$"
-	if theirs, _ := r.flags.Lookup("skip"); theirs != "" {
-		pattern += "|" + theirs
-	}
-	return r.flags.With("skip", pattern)
+// isSlow reports whether no run of the unit of test by itself was over in an instant.
+func (r *round) isSlow(test string) bool {
+	quickest, known := r.quickest[r.unitOf(test)]
+	return !known || quickest >= instant
 }
 
 // doubt says why the baseline of a test is no good, or returns "" if it passes.
 func (r *round) doubt(test string) string {
-	if kind, ok := r.excluded[gotest.Root(test)]; ok {
-		return gotest.Root(test) + " " + string(kind)
-	}
-	if r.baselines == 0 || slices.Contains(r.omitted, gotest.Root(test)) || r.results[test] == gotest.Pass {
+	switch unit := r.exclusion(test); {
+	case unit != "":
+		return unit + " " + string(r.excluded[unit])
+	case r.racy[test]:
+		return test + " " + string(raced)
+	case r.results[test] == gotest.Pass:
 		return ""
 	}
 	return test + " " + string(kindOf(r.results[test]))

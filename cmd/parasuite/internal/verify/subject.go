@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
@@ -14,94 +15,188 @@ import (
 
 // A subject is a suite, as the tests of one package show it.
 type subject struct {
-	ladder
-	name    string
-	methods []string // its tests; none unless this package runs it
-	roots   []string // the top-level tests that run it; none if reading cannot tell
+	*plan.Suite
+	family  *plan.Family
+	program *model.Program
+
+	methods  []string      // its tests; none unless this package runs it
+	roots    []string      // the top-level tests that run it; none if reading cannot tell
+	entry    *ast.FuncDecl // the first of those
+	hasSlots bool          // the package calls DefaultParallel already
+
+	// These are from the baseline.
+	times map[string]time.Duration // by method
+	total time.Duration
+}
+
+func (s *subject) isLeft() bool { return s.family.Left != nil }
+
+func (s *subject) isBeside() bool { return len(s.EntryFuncs()) > 0 }
+
+// overlaps reports whether the plan lets s run beside more than it did.
+func (s *subject) overlaps() bool { return !s.isLeft() && s.Mode != plan.AsIs || s.isBeside() }
+
+func (s *subject) changes() bool { return s.family.Moves() || s.overlaps() }
+
+// stop takes back all that -parallel has planned for s.
+func (s *subject) stop(why *plan.Reason) {
+	if s.Mode != plan.AsIs || s.Untried != plan.AsIs {
+		s.Why = why
+	}
+	s.Mode, s.Untried, s.Alone = plan.AsIs, plan.AsIs, why
+}
+
+func (s *subject) isSerial(method string) bool {
+	return slices.Contains(s.Serial, method) || slices.ContainsFunc(s.Exceptions, func(e plan.Exception) bool { return e.Test == method })
+}
+
+// serialize makes a test serial. The comment in the source is the cause that why gives.
+func (s *subject) serialize(method string, why *plan.Reason) {
+	s.serializeFor(method, plan.CommentFor(method, why), why)
+}
+
+func (s *subject) serializeFor(method, comment string, why *plan.Reason) {
+	if !s.isSerial(method) {
+		s.Exceptions = append(slices.Clip(s.Exceptions), plan.Exception{Test: method, Comment: comment, Reason: why})
+	}
+}
+
+// reason returns a reason that points at a method of s, or else at its type.
+func (s *subject) reason(method, text, seen string) *plan.Reason {
+	r := &plan.Reason{Pos: s.Obj.Pos(), Text: text, Suite: s.Suite, Seen: seen}
+	if m := s.program.Method(s.Suite.Suite, method); m != nil {
+		r.Pos = m.Obj.Pos()
+	}
+	return r
 }
 
 // owners returns the suites that a test belongs to. There may be several, since
 // a test's name need not tell suites apart.
 func owners(suites []*subject, test string) []*subject {
 	under := filter(suites, func(s *subject) bool { return slices.Contains(s.roots, gotest.Root(test)) })
-	return narrow(under, func(s *subject) bool { return s.method(test) != "" })
+	return narrow(under, func(s *subject) bool { unit, _ := s.methodIn(test); return unit != "" })
 }
 
-// method returns the method of s that is part of a test's name, or "".
-func (s *subject) method(test string) string {
-	for _, part := range strings.Split(test, "/")[1:] {
+// methodIn returns the method of s that is part of a test's name, and the name
+// as far as that part. Both are "" if there is none.
+func (s *subject) methodIn(test string) (unit, method string) {
+	parts := strings.Split(test, "/")
+	for i := 1; i < len(parts); i++ {
 		// Go numbers a name that repeats.
-		if name, _, _ := strings.Cut(part, "#"); slices.Contains(s.methods, name) {
-			return name
+		method, _, _ = strings.Cut(parts[i], "#")
+		if _, found := slices.BinarySearch(s.methods, method); found {
+			return strings.Join(parts[:i+1], "/"), method
 		}
 	}
-	return ""
+	return "", ""
 }
 
-// findRoots goes by the names of its methods, if nothing else is known of s.
-func (s *subject) findRoots(run *gotest.Run) {
-	if len(s.roots) > 0 {
-		return
-	}
-	for _, t := range run.Tests {
-		if root := gotest.Root(t.Name); s.method(t.Name) != "" && !slices.Contains(s.roots, root) {
+// isMethod reports whether t is a run of one of the methods of s.
+func (s *subject) isMethod(t *gotest.Test) bool {
+	unit, _ := s.methodIn(t.Name)
+	return unit == t.Name && slices.Contains(s.roots, gotest.Root(t.Name))
+}
+
+// observe takes the times of s from the baseline. If reading has not found its
+// top-level tests, it goes by the names of its methods.
+func (s *subject) observe(baseline *gotest.Run) {
+	known := len(s.roots) > 0
+	s.times = map[string]time.Duration{}
+	for _, t := range baseline.Tests {
+		_, method := s.methodIn(t.Name)
+		if root := gotest.Root(t.Name); !known && method != "" && !slices.Contains(s.roots, root) {
 			s.roots = append(s.roots, root)
 		}
+		if s.isMethod(t) {
+			s.times[method] += t.End.Sub(began(t))
+		}
 	}
+	s.total = s.timeIn(baseline)
 }
 
-// subjects returns the suites that the plan changes, by the directory of each
-// package that declares, uses or runs them.
-func subjects(ws *load.Workspace, families []*plan.Family) map[string][]*subject {
+// subjects returns the suites by the directory of each package that declares,
+// uses or runs them. It leaves out a package in which the plan can change nothing.
+func subjects(ws *load.Workspace, families []*plan.Family, parallel bool) map[string][]*subject {
 	byDir := map[string][]*subject{}
 	for _, f := range families {
 		for _, s := range f.Suites {
-			if p := (planned{s, f, families, ws.Program}); p.level() > unchanged {
-				for dir, sub := range p.subjects(ws) {
-					byDir[dir] = append(byDir[dir], sub)
-				}
+			for dir, sub := range (&subject{Suite: s, family: f, program: ws.Program}).byPackage(ws) {
+				byDir[dir] = append(byDir[dir], sub)
 			}
+		}
+	}
+	withSlots := callersOfDefaultParallel(ws)
+	for dir, suites := range byDir {
+		for _, s := range suites {
+			s.hasSlots = withSlots[dir]
+		}
+		if !slices.ContainsFunc(suites, func(s *subject) bool {
+			return s.changes() || !s.isLeft() && s.Untried != plan.AsIs || parallel && s.Parallel && !s.hasSlots
+		}) {
+			delete(byDir, dir)
 		}
 	}
 	return byDir
 }
 
-func (p planned) subjects(ws *load.Workspace) map[string]*subject {
+// callersOfDefaultParallel returns the directories of the packages that call it.
+func callersOfDefaultParallel(ws *load.Workspace) map[string]bool {
+	dirs := map[string]bool{}
+	for _, pkg := range ws.Program.Packages {
+		for id, obj := range pkg.Info.Uses {
+			if id.Name == "DefaultParallel" && model.LibraryOf(obj) == model.Parasuite {
+				dirs[dirOf(ws, id)] = true
+			}
+		}
+	}
+	return dirs
+}
+
+func dirOf(ws *load.Workspace, node ast.Node) string {
+	return filepath.Dir(ws.Fset.File(node.Pos()).Name())
+}
+
+// byPackage returns a copy of s for each package that concerns it.
+func (s *subject) byPackage(ws *load.Workspace) map[string]*subject {
 	byDir := map[string]*subject{}
 	in := func(node ast.Node) *subject {
-		dir := filepath.Dir(ws.Fset.File(node.Pos()).Name())
+		dir := dirOf(ws, node)
 		if byDir[dir] == nil {
-			byDir[dir] = &subject{ladder: p, name: p.Name()}
+			byDir[dir] = new(*s)
 		}
 		return byDir[dir]
 	}
-	if p.Spec != nil {
-		in(p.Spec)
+	if s.Spec != nil {
+		in(s.Spec)
 	}
-	for _, m := range ws.Program.Mentions(p.Suite.Suite) {
+	for _, m := range ws.Program.Mentions(s.Suite.Suite) {
 		if file := ws.File(m.Expr.Pos()); file != nil && file.Matched {
 			in(m.Expr)
 		}
 	}
 	runs := false
-	for _, decl := range callers(ws.Program, p.Entries) {
+	for _, decl := range callers(ws.Program, s.Entries) {
 		if !isTestFile(ws.Fset.File(decl.Pos()).Name()) {
 			continue
 		}
-		s := in(decl)
-		s.methods, runs = p.testNames(), true
+		sub := in(decl)
+		sub.methods, runs = s.testNames(), true
 		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && strings.HasPrefix(fn.Name.Name, "Test") {
-			s.roots = append(s.roots, fn.Name.Name)
+			sub.roots = append(sub.roots, fn.Name.Name)
+			if sub.entry == nil && s.family.Left == nil && plan.WhyNotEditable(ws, fn.Pos()) == nil {
+				sub.entry = fn
+			}
 		}
 	}
-	if !runs && len(p.Entries) > 0 {
-		in(p.Entries[0].Call).methods = p.testNames() // for them to count as not checked
+	if !runs && len(s.Entries) > 0 {
+		in(s.Entries[0].Call).methods = s.testNames() // for them to count as not checked
 	}
 	return byDir
 }
 
-func (p planned) testNames() (names []string) {
-	for _, m := range p.program.Tests(p.Suite.Suite) {
+// testNames returns the names of the tests of s, sorted.
+func (s *subject) testNames() (names []string) {
+	for _, m := range s.program.Tests(s.Suite.Suite) {
 		names = append(names, m.Obj.Name())
 	}
 	return names

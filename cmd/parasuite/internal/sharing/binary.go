@@ -1,0 +1,121 @@
+package sharing
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/reach"
+)
+
+// A binary is the tests of one package and its external tests. No other test can
+// change their memory.
+type binary struct {
+	index    *reach.Index
+	packages []*model.Package
+	main     []*reach.Func // TestMain, if there is one
+	tests    []*reach.Func
+
+	// These are worked out on first use.
+	startup  *reach.Graph
+	graph    *reach.Graph
+	parallel reach.Routes
+	anyone   *Finding // a change that any suite may notice
+	changed  map[reach.Target]*Finding
+}
+
+func (r *Reader) binaryOf(of *model.Package) *binary {
+	pathOf := func(pkg *model.Package) string { return strings.TrimSuffix(pkg.Types.Path(), "_test") }
+	if r.binaries[pathOf(of)] == nil {
+		b := &binary{index: r.index, changed: map[reach.Target]*Finding{}}
+		for _, pkg := range r.prog.Packages {
+			if pathOf(pkg) == pathOf(of) {
+				b.add(pkg)
+			}
+		}
+		r.binaries[pathOf(of)] = b
+	}
+	return r.binaries[pathOf(of)]
+}
+
+func (b *binary) add(pkg *model.Package) {
+	b.packages = append(b.packages, pkg)
+	for _, file := range pkg.Files {
+		for _, decl := range file.Decls {
+			decl, ok := decl.(*ast.FuncDecl)
+			if !ok || decl.Recv != nil || decl.Body == nil || !model.IsTestName(decl.Name.Name) {
+				continue
+			}
+			if fn := b.index.Func(pkg.Info.Defs[decl.Name]); fn.Name == "TestMain" {
+				b.main = append(b.main, fn)
+			} else {
+				b.tests = append(b.tests, fn)
+			}
+		}
+	}
+}
+
+// riskyStartup returns a deed before TestMain that must not be repeated, or nil.
+func (b *binary) riskyStartup() *reach.Route {
+	startup := b.index.Startup(b.packages...)
+	if b.startup == nil {
+		b.startup = b.index.Graph(startup, reach.Unsure)
+	}
+	risky := b.startup.Deeds(func(d *reach.Deed) bool { return isRisky(d) || d.Kind == reach.Database })
+	return b.startup.Routes(risky, reach.Unsure).First(startup)
+}
+
+// disturbs returns a change by one of the tests that the code with the given deeds may notice.
+//
+// A suite whose entry function is parallel runs after all the sequential tests,
+// and beside all the parallel ones. So a change counts unless a sequential test
+// makes it, and makes another one late, which is taken to undo it.
+func (b *binary) disturbs(uses []*reach.Deed) *Finding {
+	if b.graph == nil {
+		b.read()
+	}
+	finding := b.anyone
+	for _, use := range uses {
+		if _, known := b.changed[use.Target]; !known {
+			b.changed[use.Target] = b.lasting(b.graph.DeedsOn(use.Target, (*reach.Deed).Changes), "the suite uses")
+		}
+		finding = cmp.Or(finding, b.changed[use.Target])
+	}
+	return finding
+}
+
+func (b *binary) read() {
+	b.graph = b.index.Graph(b.tests, reach.Unsure)
+	b.parallel = b.graph.Routes(b.graph.Deeds(ofKind(reach.Pause)), reach.Nested)
+	var seen []reach.Target
+	for _, d := range b.graph.Deeds(b.hasUnseenUsers) {
+		if b.anyone == nil && !slices.Contains(seen, d.Target) {
+			b.anyone, seen = b.lasting(b.graph.DeedsOn(d.Target, b.hasUnseenUsers), "any code may notice"), append(seen, d.Target)
+		}
+	}
+	// A paused test has a goroutine too.
+	counts := b.graph.Deeds(func(d *reach.Deed) bool { return d.Target.Name == "runtime.NumGoroutine" })
+	if route := b.graph.Routes(counts, reach.Unsure).First(b.tests); route != nil && b.anyone == nil {
+		b.anyone = &Finding{route.Deed.Pos(), route.From.Name + " counts goroutines, and would see the suite's", "do that once, in TestMain"}
+	}
+}
+
+// hasUnseenUsers reports whether code may notice d without naming its target.
+func (b *binary) hasUnseenUsers(d *reach.Deed) bool {
+	return d.Kind == reach.ChangeProcess || d.Kind == reach.UseGlobal && !b.index.IsRead(d.Var)
+}
+
+// lasting returns a finding for the first test that does not keep its changes to itself.
+func (b *binary) lasting(changes []*reach.Deed, who string) *Finding {
+	routes := b.graph.Routes(changes, reach.Unsure)
+	for _, test := range b.tests {
+		if route := routes[test]; route != nil && (b.parallel[test] != nil || !route.Late) {
+			deed, _ := describe(route.Deed)
+			return &Finding{route.Deed.Pos(), fmt.Sprintf("%s %s, which %s", test.Name, deed, who), "do that in a sequential test, and undo it in a cleanup"}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package sharing
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/reach"
+)
+
+// findMemory returns the first sign that tests could disturb each other in one
+// process. The serial ones may do as they like with what is outside it.
+func findMemory(c *code, world outside, serial map[string]*Finding) *Finding {
+	sure := func(d *reach.Deed) bool {
+		return disturbsProcess(d) && (d.Kind != reach.UseGlobal || d.Changes()) || c.isCommon(d) && d.Changes() && (!assigns(d) || c.isWhole(d))
+	}
+	unsure := func(d *reach.Deed) bool {
+		return disturbsProcess(d) || c.isCommon(d) && d.Access > reach.Looked && !assigns(d)
+	}
+	overlapping := slices.DeleteFunc(slices.Clone(c.tests), func(test *reach.Func) bool { return serial[test.Name] != nil })
+	return cmp.Or(
+		c.explain(c.Routes(c.Deeds(sure), reach.Unsure).First(c.hooks, c.tests)),
+		c.explain(c.Routes(c.Deeds(unsure), 0).First(c.hooks, c.tests)),
+		c.explain(firstOf(world.possible(0, c.before), c.hooks, overlapping)),
+		c.explain(c.closesDefaultClient(c.hooks, c.tests)),
+		c.explain(c.writesInDirectory()),
+		c.background(),
+	)
+}
+
+// disturbsProcess reports whether any test that runs beside d may notice it.
+func disturbsProcess(d *reach.Deed) bool {
+	switch d.Kind {
+	case reach.UseGlobal, reach.UseEnv:
+		return d.Access >= reach.Handed
+	case reach.ChangeProcess, reach.NeedSequence, reach.MeasureProcess:
+		return true
+	}
+	return false
+}
+
+// closesDefaultClient returns a use of the default HTTP client by code that also
+// has a server. Closing an httptest server closes that client's idle connections.
+func (c *code) closesDefaultClient(funcs ...[]*reach.Func) *reach.Route {
+	if c.to(0, reach.Serve).First(funcs...) == nil {
+		return nil
+	}
+	return c.to(0, reach.UseDefaultClient).First(funcs...)
+}
+
+// writesInDirectory returns a change of a file by a test that uses the directory of all tests.
+func (c *code) writesInDirectory() *reach.Route {
+	if c.Routes(c.Deeds(c.isDirectory), 0).First(c.hooks, c.tests) == nil {
+		return nil
+	}
+	return c.to(reach.Unsure, reach.WriteFile).First(c.hooks, c.tests)
+}
+
+// background returns a server or a goroutine that outlives the setup. Its state
+// is out of sight, and any test may reach it.
+func (c *code) background() *Finding {
+	finding := c.explain(cmp.Or(c.to(reach.Unsure, reach.Serve).First(c.setup), c.to(reach.Deep|reach.Late, reach.Background).First(c.setup)))
+	if finding != nil {
+		finding.Cause += ", which all tests share"
+	}
+	return finding
+}
+
+// findAlone returns why the suite must not run beside others: in their process,
+// and with a process for each test.
+func findAlone(c *code, world outside, neighbours *Finding) (inProcess, isolated *Finding) {
+	methods := slices.Concat(c.suiteHooks, c.hooks, c.tests)
+	process := c.Routes(c.Deeds(disturbsProcess), 0)
+	both := cmp.Or(
+		c.to(0, reach.Pause).First(c.entries, c.suiteHooks),
+		c.to(0, reach.RunSuite).First(methods),
+		firstOf(world.possible(reach.Unsure, c.before, c.setup), methods, c.entries),
+	)
+	changes := c.Routes(c.Deeds(func(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }), reach.Unsure)
+	servers := c.to(reach.Unsure, reach.Serve)
+	inProcess = cmp.Or(c.explain(cmp.Or(both, process.First(methods, c.entries), c.closesDefaultClient(methods))), c.explain(servers.First(c.beyondSuite)), neighbours)
+	// The entry function also runs in the first process.
+	return inProcess, c.explain(cmp.Or(both, changes.First(c.entries)))
+}
