@@ -17,7 +17,7 @@ http.DefaultTransport, which now and then fails a request of another test.`, che
 func checkDefaultClient(p *pass, r *model.Run) {
 	closes := map[*model.T]bool{}
 	for _, e := range r.Events {
-		if e.Op == model.Call && e.Callee != nil && e.Callee.FullName() == "(*net/http/httptest.Server).Close" {
+		if e.Op == model.Call && facts.IsFunc(e.Callee, "net/http/httptest", "Close") {
 			closes[e.Test] = closes[e.Test] || e.ParallelBelow(r.Tests[0]) != nil
 		}
 	}

@@ -75,7 +75,7 @@ func (p *pass) ownSignal(e *model.Event) string {
 	case !ok || e.Op != model.Call || e.Callee == nil:
 	case (facts.IsFunc(e.Callee, "syscall", "Kill") || facts.IsFunc(e.Callee, "golang.org/x/sys/unix", "Kill")) && len(call.Args) == 2 && p.isOwnProcess(call.Args[0]):
 		return p.signalName(call.Args[1])
-	case e.Callee.FullName() == "(*os.Process).Signal" && p.isOwnProcess(model.Receiver(call)):
+	case facts.IsFunc(e.Callee, "os", "Signal") && len(call.Args) == 1 && p.isOwnProcess(model.Receiver(call)):
 		return p.signalName(call.Args[0])
 	}
 	return ""
