@@ -104,6 +104,7 @@ func TestBusyIsolatedTestsAreNotToldToUseFakeTime(t *testing.T) {
 			s.span(timeline.Span{Process: name, Test: name, Kind: "test", Phase: "body"}, 4*i+1, 4*i+3)
 			s.span(timeline.Span{Process: name, Test: name, Kind: "test", Phase: "teardown", Name: "TearDownTest"}, 4*i+3, 4*i+4)
 			s.run.Samples = append(s.run.Samples,
+				gotest.Sample{Time: at(4*i + 3), CPU: time.Duration(i) * cpu},
 				gotest.Sample{Time: at(4*i + 4), CPU: time.Duration(i) * cpu},
 				gotest.Sample{Time: at(4*i + 4).Add(50 * time.Millisecond), CPU: time.Duration(i+1) * cpu})
 		}
