@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
@@ -54,16 +55,23 @@ func callsBeforeReturning(fn *types.Func) bool {
 		slices.Contains([]string{"bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings", "testing"}, model.PathOf(fn))
 }
 
-// onlyRegisters guesses whether fn calls none of the functions that its operands
-// hold: it makes something new, or takes functions for later, as a router does.
+// onlyRegisters guesses whether fn calls none of the functions that its operands hold.
+// That is so if it takes HTTP handlers, which wait for a request, or makes something new
+// and takes no function.
 func onlyRegisters(fn *types.Func) bool {
-	takesFunc := slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), func(v *types.Var) bool {
-		if list, ok := v.Type().(*types.Slice); ok {
-			return isFunction(list.Elem())
+	takesHandler := false
+	for v := range fn.Signature().Params().Variables() {
+		t := v.Type()
+		if list, ok := t.(*types.Slice); ok {
+			t = list.Elem()
 		}
-		return isFunction(v.Type()) || model.IsNamed(v.Type(), "net/http", "Handler")
-	})
-	return makesNew(fn) || takesFunc && !callsBeforeReturning(fn) && !StartsWork(fn)
+		if model.IsNamed(t, "net/http", "Handler") || isFunction(t) && strings.Contains(t.Underlying().String(), "net/http.") {
+			takesHandler = true
+		} else if isFunction(t) {
+			return false
+		}
+	}
+	return makesNew(fn) || takesHandler && !StartsWork(fn)
 }
 
 var stateless = regexp.MustCompile(`^(|bufio|bytes|cmp|context|errors|fmt|io|iter|maps|math|math/(big|bits)|net/(netip|url)|path|reflect|regexp|` +

@@ -8,7 +8,8 @@ import (
 
 // LastingState is the goal of all in which one test could leave something for
 // another: a package variable, or a function that cannot be read and is not known
-// to keep nothing. It does not ask whether anything is changed.
+// to keep nothing. It does not ask whether anything is changed, except of errors and
+// regular expressions.
 var LastingState = &Goal{thorough: true, match: func(x *Facts, obj types.Object) bool {
 	switch obj := obj.(type) {
 	case *types.Var:

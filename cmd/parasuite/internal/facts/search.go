@@ -12,8 +12,8 @@ import (
 // worked out once for each function, so keep it in a package variable.
 type Goal struct {
 	match func(*Facts, types.Object) bool
-	// thorough says that subtests count too, and all the methods of a type that is
-	// named, since an interface may call them.
+	// thorough says that subtests count too, any assignment to a package variable, and
+	// all the methods of a type that is named or of its parts, since an interface may call them.
 	thorough bool
 }
 
@@ -97,7 +97,22 @@ func (s *search) explore(v *vertex, pkg *model.Package, obj types.Object) {
 			for method := range types.NewMethodSet(types.NewPointer(obj.Type())).Methods() {
 				v.link(s.visit(pkg, method.Obj()))
 			}
+			s.linkParts(v, pkg, obj.Type().Underlying())
 		}
+	}
+}
+
+// linkParts links v to the named types that t is made of.
+func (s *search) linkParts(v *vertex, pkg *model.Package, t types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		v.link(s.visit(pkg, t.Obj()))
+	case *types.Struct:
+		for field := range t.Fields() {
+			s.linkParts(v, pkg, field.Type())
+		}
+	case interface{ Elem() types.Type }:
+		s.linkParts(v, pkg, t.Elem())
 	}
 }
 
@@ -112,11 +127,23 @@ func (s *search) scan(from *vertex, pkg *model.Package, code ast.Node) {
 			s.scan(from, pkg, call.Fun)
 			return false
 		}
+		if s.goal.thorough && assignsGlobal(pkg.Info, node) {
+			from.find()
+		}
 		if id, ok := node.(*ast.Ident); ok && pkg.Info.Uses[id] != nil && !from.found {
 			from.link(s.visit(pkg, pkg.Info.Uses[id]))
 		}
 		return !from.found
 	})
+}
+
+func assignsGlobal(info *types.Info, node ast.Node) bool {
+	for _, p := range assignedBy(node) {
+		if v, ok := info.Uses[lastName(p.target)].(*types.Var); ok && isGlobal(v) {
+			return true
+		}
+	}
+	return false
 }
 
 func (v *vertex) link(to *vertex) {

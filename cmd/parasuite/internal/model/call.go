@@ -129,7 +129,8 @@ func (w *walker) hand(to ast.Node, fn *types.Func, arg ast.Expr, v value) {
 	} else if v.on != OnNothing {
 		e := w.emit(Hand, to, v)
 		e.Callee, e.Value = fn, arg
-		if (v.on == OnT || v.on == OnPlainT) && MaySkip(fn) {
+		_, isCall := to.(*ast.CallExpr)
+		if (v.on == OnT || v.on == OnPlainT) && (MaySkip(fn) || isCall && fn == nil) { // a function value may be anything
 			w.skips++
 		}
 	}

@@ -46,6 +46,9 @@ func alwaysAssigns(fn ast.Node, writes []*model.Event) bool {
 	if model.First[*ast.SelectStmt](fn) != nil {
 		return false // Package cfg lists the assignments of all its cases before it.
 	}
+	if model.First[*ast.DeferStmt](fn) != nil {
+		return false // It may recover from a panic on the way to a write.
+	}
 	assigns := func(node ast.Node) bool {
 		_, ok := node.(*ast.AssignStmt)
 		return ok && slices.ContainsFunc(writes, func(e *model.Event) bool { return model.Contains(node, e.Node) })

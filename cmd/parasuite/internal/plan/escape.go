@@ -23,6 +23,17 @@ func (p *planner) checkEscapes(s *Suite) *Reason {
 	})
 }
 
+// checkNoCopyReads requires that no value receiver reads field, which is to be shared.
+// Its copy would no longer keep the value that the field had at the call.
+func (p *planner) checkNoCopyReads(s *Suite, field *types.Var) *Reason {
+	return firstReason(p.events(s), func(e *model.Event) *Reason {
+		if isAccess(e) && e.Var == field && !isOutside(e) && onCopy(e) {
+			return because(e.Node.Pos(), "a method reads it through a value receiver, which should be a pointer")
+		}
+		return nil
+	})
+}
+
 // isHarmless reports whether an escape only takes a new value towards Run.
 func (p *planner) isHarmless(e *model.Event) bool {
 	if !isOutside(e) || e.Callee != nil || e.Scope.Func == nil {
@@ -60,6 +71,10 @@ func (p *planner) passedOn(info *types.Info, node ast.Node) (list []ast.Expr) {
 }
 
 func onCopy(e *model.Event) bool {
-	v := model.RootVar(e.Scope.Pkg.Info, e.Node.(ast.Expr))
+	expr, ok := e.Node.(ast.Expr)
+	if !ok {
+		return false
+	}
+	v := model.RootVar(e.Scope.Pkg.Info, expr)
 	return v != nil && v.Kind() != types.LocalVar && !model.IsReference(v.Type())
 }

@@ -59,6 +59,9 @@ func (p *planner) share(f *Family, v *types.Var) *Reason {
 	if f.shares(v) {
 		return nil
 	}
+	if reason := firstReason(f.Suites, func(s *Suite) *Reason { return p.checkNoCopyReads(s, v) }); reason != nil {
+		return reason
+	}
 	field := Field{Var: v, Owner: f.owner(v)}
 	immovable := checkMovable(field)
 	if immovable == nil {

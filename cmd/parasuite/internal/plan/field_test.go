@@ -126,6 +126,7 @@ func TestWritesThatASkipPassesOver(t *testing.T) {
 		{"read by a hook", "moves with G{n}", suite + "{ s.T().Skip(); s.n = 2 }" + hook},
 		{"in a helper", "moves with G{n}", suite + "{ s.need(); s.n = 2 }" + hook},
 		{"in another module", "moves with G{n}", suite + "{ skipUnlessSlow(s.T()); s.n = 2 }" + hook},
+		{"in a function value", "moves with G{n}", suite + "{ gate(s.T()); s.n = 2 }\nvar gate func(testing.TB)" + hook},
 		{"a second time, past a defer", "moves with G{n}", suite + "{ s.needTwice() }"},
 	})
 }
@@ -159,6 +160,9 @@ func TestFieldsThatEachTestSets(t *testing.T) {
 		{"after the closure has run", inG, decls + "{ " + getter + "s.look(); s.n = 1 }"},
 		{"after the closure has been passed on", inG, decls + "{ " + getter + "run(s.get); s.n = 1 }"},
 		{"after a closure, on one path", inG, decls + "{ " + getter + "if testing.Short() { return }; s.n = 1 }"},
+		{"after another module has had a callback", inG, decls + "{ time.AfterFunc(0, func() { fmt.Print(s.n) }); s.n = 1 }"},
+		{"in both arms, with a recover", inG, decls + "{ defer func() { recover() }(); if testing.Short() { s.n = 1 } else { s.n = 2 } }"},
+		{"shared, and read through a copy", "left: through a value receiver", decls + "{ s.old() }\nfunc (s S) old() { fmt.Print(s.n) }"},
 		{"in both arms", "moves", decls + "{ if testing.Short() { s.n = 1 } else { s.n = 2 }; s.NotZero(s.n) }"},
 		{"before each return", "moves", decls + "{ if testing.Short() { s.n = 1; return }; s.n = 2 }"},
 		{"in each case", "moves", decls + "{ switch os.Getpid() { case 1: s.n = 1; default: s.n = 2 } }"},

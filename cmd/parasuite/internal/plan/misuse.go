@@ -27,6 +27,8 @@ func (p *planner) checkMethod(s *Suite, m *model.Method) *Reason {
 		if model.LibraryOf(m.Obj) == "" {
 			return because(pos, "the library would treat the method %s differently from testify; rename or remove it", name)
 		}
+	case want != "" && want != signature(m.Obj) && m.Func == nil:
+		return because(s.Obj.Pos(), "it embeds a type with a method %s, which the library would take for a hook or test; give that field a name", name)
 	case want != "" && want != signature(m.Obj):
 		return because(pos, "the library fails a suite whose %s has this signature; make it %s%s, or rename it", name, name, want)
 	case name == "HandleStats" && p.SuiteOf(m.Obj.Signature().Recv().Type()) == nil:

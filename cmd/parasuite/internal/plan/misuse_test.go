@@ -11,6 +11,9 @@ func TestMisuse(t *testing.T) {
 			func (*S) SetupTest() {}`},
 		{"test with a result", "left: make it TestA()", bareS + `
 			func (*S) TestA() error { return nil }`},
+		{"embedded method like a test", "left: give that field a name", `
+			type S struct{ suite.Suite; tester }
+			type tester interface{ Test(*testing.T) }`},
 		{"own SetT", "left: would treat the method SetT differently", bareS + `
 			func (*S) SetT(*testing.T) {}`},
 		{"alias of Suite", "left: embedded through an alias", `

@@ -13,20 +13,17 @@ import (
 // precaution. A later -parallel may replace that one, but never the user's.
 const OrderMark = "// as in testify; migrate -parallel may lift this"
 
-// planOrder keeps testify's order of tests, unless they plainly share nothing.
+// planOrder keeps testify's order of tests, unless they plainly share nothing. Even
+// tests that call Parallel start in order, and may make that call only sometimes.
 // It follows planFields, for all the suites of the family.
 func (p *planner) planOrder(s *Suite) *Reason {
 	events := p.events(s)
-	if len(p.Tests(s.Suite)) > 1 && slices.ContainsFunc(events, isSequentialTest) {
+	if len(p.Tests(s.Suite)) > 1 {
 		s.Ordered = p.facts.Reaches(s.Obj, facts.LastingState) || slices.ContainsFunc(flows(events), func(f *flow) bool {
 			return s.family.shares(f.field) || f.refersToOlder()
 		})
 	}
 	return nil
-}
-
-func isSequentialTest(e *model.Event) bool {
-	return e.Op == model.Enter && e.Scope.Kind == model.Test && e.Test.Pause == nil
 }
 
 // refersToOlder reports whether a test may reach, through the field, memory that
@@ -36,7 +33,7 @@ func (f *flow) refersToOlder() bool {
 		n := len(writes)
 		own := n > 0 && settles(writes[n-1], read) && writes[n-1].Scope.Instance.Level >= model.TestLevel
 		if read.Scope.Instance.Level >= model.TestLevel && !own {
-			return facts.MayHoldPointer(f.field.Type())
+			return model.IsReference(f.field.Type()) || facts.MayHoldPointer(f.field.Type())
 		}
 	}
 	return false

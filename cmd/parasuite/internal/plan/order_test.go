@@ -17,7 +17,7 @@ func TestOrdered(t *testing.T) {
 	}{
 		{"nothing in common", false, plain + tests(`s.Equal("A", strings.ToUpper("a"))`, "s.Error(errNone)") + `var errNone = errors.New("")`},
 		{"one test", false, global + tests("n++")},
-		{"all tests pause", false, global + tests("s.T().Parallel(); n++", "s.T().Parallel(); n++")},
+		{"all tests pause", true, global + tests("s.T().Parallel(); n++", "s.T().Parallel(); n++")},
 		{"a number from SetupSuite", false, fixture("int", "1") + tests("s.NotZero(s.f)", "s.NotZero(s.f)")},
 		{"an object for each test", false, "type S struct{ suite.Suite; f *int }; func (s *S) SetupTest() { s.f = new(int) }" + tests("*s.f++", "*s.f++")},
 		{"a field in G", true, counter + tests("s.n = 1", "s.NotZero(s.n)")},
@@ -27,6 +27,9 @@ func TestOrdered(t *testing.T) {
 		{"a package variable", true, global + tests("n++", "")},
 		{"in a subtest", true, global + "func add() { n++ }" + tests(`s.Run("", func() { add() })`, "")},
 		{"through an interface", true, global + "type adder struct{}; func (adder) add() { n++ }" + tests("interface{ add() }(adder{}).add()", "")},
+		{"an error that a test sets", true, plain + "var injected error" + tests("injected = io.EOF", "s.NoError(injected)")},
+		{"errors from SetupSuite", true, "type list []error; func (*list) Error() string\n" + fixture("*list", "new(list)") + tests("s.Empty(*s.f)", "")},
+		{"through a field's type", true, global + "type id int; func (id) String() string { n++; return `` }; type row struct{ ids []id }" + tests("fmt.Print(row{})", "")},
 		{"a file", true, plain + tests(`os.Mkdir("a", 0)`, "")},
 		{"another module", true, plain + "func connect()" + tests("connect()", "")},
 	} {

@@ -69,7 +69,7 @@ func (r *resumedTests) checkVariables(l *level, paused []*model.Event) *Reason {
 	related := r.relatedTo(l)
 	for _, scope := range model.Functions(paused) {
 		for id := range model.All[*ast.Ident](model.Body(scope.Func)) {
-			if v := facts.Variable(scope.Pkg.Info, id); v != nil && related.Holds(v) {
+			if v := facts.Variable(scope.Pkg.Info, id); v != nil && v.Name() != "_" && related.Holds(v) {
 				return becauseResumed(id, "may share "+v.Name()+" with", l)
 			}
 		}

@@ -17,7 +17,8 @@ import (
 
 // A journal is a hidden file that lists, as JSON, what one call of [Replace] is
 // to change. It is complete before the first file is written, and locked for as
-// long as its process works on it.
+// long as its process works on it. Numbers follow the list: the index of a file before it
+// is written, and -1 after. So the last says which file, if any, may have been cut short.
 type journal struct {
 	dir     string
 	file    *lockedfile.File
@@ -71,6 +72,23 @@ func (j *journal) save() (err error) {
 	return nil
 }
 
+// write gives the file of a change some content.
+func (j *journal) write(index int, content string) error {
+	if _, err := fmt.Fprintf(j.file, "\n%d\n", index); err != nil {
+		return err
+	}
+	if err := j.file.Sync(); err != nil {
+		return err
+	}
+	if err := overwrite(j.path(index), content); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(j.file, -1)
+	return err
+}
+
+func (j *journal) path(index int) string { return filepath.Join(j.dir, j.changes[index].Name) }
+
 // remove empties the journal first, for a process that is waiting for its lock.
 // That process may then remove it too.
 func (j *journal) remove() error {
@@ -113,35 +131,40 @@ func Finish(dir string) (out Outcome, err error) {
 }
 
 func (j *journal) finish(out *Outcome) error {
-	if json.NewDecoder(j.file).Decode(&j.changes) != nil {
+	entries := json.NewDecoder(j.file)
+	if entries.Decode(&j.changes) != nil {
 		return nil // The process died while it wrote the journal, so it changed nothing.
 	}
-	var rest []change
+	writing := -1
+	for next := 0; entries.Decode(&next) == nil; {
+		writing = next
+	}
+	var rest []int
 	var edited []string
 	begun := false
-	for _, c := range j.changes {
-		name := filepath.Join(j.dir, c.Name)
-		removeDraft(name)
-		content, _ := os.ReadFile(name) // A deleted file counts as edited.
+	for i, c := range j.changes {
+		removeDraft(j.path(i))
+		content, _ := os.ReadFile(j.path(i)) // A deleted file counts as edited.
 		switch now := string(content); {
 		case now == c.New:
 			begun = true
-		case now == c.Old || c.isTorn(now):
-			rest, begun = append(rest, c), begun || now != c.Old
+		case now == c.Old:
+			rest = append(rest, i)
+		case i == writing && c.isTorn(now):
+			rest, begun = slices.Insert(rest, 0, i), true // first, while the journal still names it
 		default:
-			edited = append(edited, name)
+			edited = append(edited, j.path(i))
 		}
 	}
 	if !begun {
 		return nil
 	}
 	out.Edited = append(out.Edited, edited...)
-	for _, c := range rest {
-		name := filepath.Join(j.dir, c.Name)
-		if err := overwrite(name, c.New); err != nil {
+	for _, i := range rest {
+		if err := j.write(i, j.changes[i].New); err != nil {
 			return err
 		}
-		out.Replaced = append(out.Replaced, name)
+		out.Replaced = append(out.Replaced, j.path(i))
 	}
 	return nil
 }

@@ -43,6 +43,10 @@ func TestFinishAfterKill(t *testing.T) {
 			killAt: "a", edits: contents{"a": "ned"},
 			want: contents{"a": "new", "b": "new", "c": "new"}, replaced: []string{"a", "b", "c"},
 		},
+		"edited to look cut short": {
+			killAt: "c", edits: contents{"a": "ned"},
+			want: contents{"a": "ned", "b": "new", "c": "new"}, replaced: []string{"c"}, edited: []string{"a"},
+		},
 		"emptied": {
 			killAt: "b", edits: contents{"c": ""},
 			want: contents{"a": "new", "b": "new", "c": ""}, replaced: []string{"b"}, edited: []string{"c"},
@@ -100,6 +104,23 @@ func TestFinishAfterFailedRollBack(t *testing.T) {
 	_, err = Finish(dir)
 	must(t, err)
 	wantFiles(t, dir, contents{"a": "new", "b": "new", "c": "new"})
+}
+
+func TestRollBackPassesOverAFileThatCannotBeWritten(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, contents{"a": "old", "b": "old", "c": "old"})
+	overwrite = func(name, content string) error {
+		if filepath.Base(name) == "b" {
+			return errors.New("full")
+		}
+		return writeInPlace(name, content)
+	}
+	err := Replace(dir, allNew(dir))
+	overwrite = writeInPlace
+	if want := "full; no file was changed"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	wantFiles(t, dir, contents{"a": "old", "b": "old", "c": "old"})
 }
 
 // A file that is still the same one has the same owner too.

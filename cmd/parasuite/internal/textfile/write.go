@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 )
 
 // Replace gives existing files new contents: all of them, or none. It writes them
@@ -21,18 +20,18 @@ func Replace(dir string, files map[string][]byte) error {
 		return fmt.Errorf("%w; no file was changed", err)
 	}
 	for i, c := range j.changes {
-		if err := overwrite(filepath.Join(dir, c.Name), c.New); err != nil {
-			return j.rollBack(j.changes[:i+1], err)
+		if err := j.write(i, c.New); err != nil {
+			return j.rollBack(i, err)
 		}
 	}
 	return j.remove()
 }
 
-// rollBack undoes changes, of which the last has failed with cause. It starts with
+// rollBack undoes the changes up to last, which has failed with cause. It starts with
 // that one, which on a full disk gives back the room that the others may need.
-func (j *journal) rollBack(changes []change, cause error) error {
-	for i := len(changes) - 1; i >= 0; i-- {
-		if overwrite(filepath.Join(j.dir, changes[i].Name), changes[i].Old) != nil {
+func (j *journal) rollBack(last int, cause error) error {
+	for i := last; i >= 0; i-- {
+		if now, _ := os.ReadFile(j.path(i)); string(now) != j.changes[i].Old && j.write(i, j.changes[i].Old) != nil {
 			return errors.Join(fmt.Errorf("%w; some files were changed, and the next run will change the rest", cause), j.file.Close())
 		}
 	}
