@@ -15,7 +15,7 @@ import (
 // another suite has its own.
 type Options struct {
 	// Parallel makes every test method parallel before its SetupTest, so setups
-	// overlap and at most -parallel fixtures are open. Subtests still call
+	// overlap and at most -parallel tests are set up at once. Subtests still call
 	// Parallel themselves.
 	Parallel bool
 

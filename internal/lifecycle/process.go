@@ -131,6 +131,8 @@ func processConflict(l *Level, call string) misuse {
 		culprit = l.first
 	}
 	switch entry, _, _ := strings.Cut(l.node.T.Name(), "/"); {
+	case culprit == nil && isolatedTest(l) != nil:
+		return misuse(fmt.Sprintf("%s is refused by package testing, since a test above this isolated one is parallel: use the suite's own Setenv or Chdir", call))
 	case culprit == nil || culprit.method == "":
 		return misuse(fmt.Sprintf("%s: set Options.Isolate, or else the entry function %s, and any t.Run around the suite, must not be parallel", problem, entry))
 	case culprit.kind == subtestLevel:
