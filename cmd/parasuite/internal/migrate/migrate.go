@@ -144,14 +144,29 @@ func (c *command) prepare() (m migration, err error) {
 	if m.families, err = plan.Decide(m.ws, c.parallel); err != nil {
 		return m, err
 	}
-	if err = m.rewrite(status); err != nil || !c.verify {
+	if err = m.rewrite(status); err != nil {
 		return m, err
+	}
+	status.Clear()
+	if m.printOldModules(os.Stderr); !c.verify {
+		return m, nil
 	}
 	if m.verified, err = c.runTests(m.ws, m.families, status); err != nil {
 		return m, err
 	}
 	err = m.rewrite(status)
 	return m, err
+}
+
+// printOldModules says which modules need a newer go line, before any long work begins.
+func (m *migration) printOldModules(w io.Writer) {
+	if !slices.ContainsFunc(m.families, (*plan.Family).Moves) {
+		return
+	}
+	for _, module := range m.ws.OldModules(slices.Collect(maps.Keys(m.changes))) {
+		fmt.Fprintf(w, "The migrated code needs a Go 1.24 toolchain, but %s says go %s, which CI may install. Run, in its directory:\n\tgo get go@1.24.0\n",
+			shorten(module.GoMod), module.GoVersion)
+	}
 }
 
 // rewrite sets the changes to what the plans say now.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/token"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -163,8 +162,8 @@ func (r *report) print(w io.Writer) error {
 		r.printNotes(&b)
 	}
 	fmt.Fprintln(&b, r.total())
-	if r.migrated > 0 {
-		r.printChores(&b)
+	if command := r.ws.VendorCommand(); command != "" && r.migrated > 0 {
+		fmt.Fprintf(&b, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
 	}
 	if r.isolated > 0 {
 		fmt.Fprintln(&b, "Isolated suites need a toolchain of Go 1.25 or later, in CI too.")
@@ -175,17 +174,6 @@ func (r *report) print(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
-}
-
-// printChores says what the modules need, now that they import the library.
-func (r *report) printChores(w io.Writer) {
-	for _, m := range r.ws.OldModules(slices.Collect(maps.Keys(r.changes))) {
-		fmt.Fprintf(w, "The migrated code needs a Go 1.24 toolchain, but %s says go %s, which CI may install. Run, in its directory:\n\tgo get go@1.24.0\n",
-			shorten(m.GoMod), m.GoVersion)
-	}
-	if command := r.ws.VendorCommand(); command != "" {
-		fmt.Fprintf(w, "The library is imported now, so update the vendor directory:\n\t%s\n", command)
-	}
 }
 
 // total puts each suite in one group.

@@ -3,6 +3,7 @@ package migrate
 import (
 	"cmp"
 	"fmt"
+	"go/version"
 	"io"
 	"os"
 	"path/filepath"
@@ -75,6 +76,7 @@ func (c *command) prepareFlags() error {
 
 // runTests makes families step back until their tests behave as before.
 func (c *command) runTests(ws *load.Workspace, families []*plan.Family, status *progress.Line) (*verify.Result, error) {
+	checkToolchain(os.Stderr, families)
 	ctx, stop := gotest.NotifyContext()
 	defer stop()
 	job := verify.Job{Workspace: ws, Families: families, Flags: withLibrary(ws, c.runFlags), Slots: c.slots, Cores: runtime.GOMAXPROCS(0), Status: status}
@@ -94,6 +96,25 @@ func (c *command) runTests(ws *load.Workspace, families []*plan.Family, status *
 		return nil, fmt.Errorf("no file was changed: %w", err)
 	}
 	return result, nil
+}
+
+// checkToolchain keeps Isolate from being tried where it cannot work.
+func checkToolchain(w io.Writer, families []*plan.Family) {
+	theirs, _ := gotest.Env("GOVERSION")
+	if lang := version.Lang(theirs); lang == "" || version.Compare(lang, "go1.25") >= 0 {
+		return
+	}
+	wanted := false
+	for _, f := range families {
+		for _, s := range f.Suites {
+			if s.CanIsolate = false; s.Untried == plan.Isolated {
+				s.Untried, wanted = plan.AsIs, true
+			}
+		}
+	}
+	if wanted {
+		fmt.Fprintf(w, "No test can have a process of its own, since that needs a Go 1.25 toolchain, and this is %s.\n", theirs)
+	}
 }
 
 // withLibrary turns the go command to the module cache, if there is a vendor

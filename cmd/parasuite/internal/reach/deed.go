@@ -25,6 +25,9 @@ type Deed struct {
 	// Whole says that the field is reached through G or Parent, so that tests
 	// have the field itself in common, and not a copy each.
 	Whole bool
+	// Passed says that the variable is only put into a literal, or is an argument
+	// of a function that is not test code.
+	Passed bool
 
 	site
 	usage *usage // from which Access follows, once a graph needs it

@@ -83,7 +83,7 @@ func (g *Graph) explore(fn *Func) {
 	}
 	for _, d := range fn.deeds {
 		if d.usage != nil {
-			d.Access, d.usage = g.index.resolve(d.usage), nil
+			d.Access, d.Passed, d.usage = g.index.resolve(d.usage), d.usage.passed, nil
 		}
 		g.deeds, g.on[d.Target] = append(g.deeds, d), append(g.on[d.Target], d)
 	}

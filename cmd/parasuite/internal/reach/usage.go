@@ -17,6 +17,7 @@ import (
 type usage struct {
 	access   Access
 	flows    []flow
+	passed   bool // see [Deed.Passed]
 	resolved bool // access covers the flows
 }
 
@@ -189,7 +190,12 @@ func (c *climber) consume(parent ast.Node) usage {
 			return usage{access: Changed}
 		}
 	case *ast.CallExpr:
-		return c.argument(parent)
+		u := c.argument(parent)
+		callee := model.Callee(c.info, parent)
+		u.passed = callee != nil && (c.Func(callee) == nil || !c.Func(callee).isTest)
+		return u
+	case *ast.CompositeLit, *ast.KeyValueExpr:
+		return usage{access: c.handed().access, passed: true}
 	case *ast.BinaryExpr, *ast.ExprStmt, *ast.SwitchStmt, *ast.CaseClause, *ast.IndexExpr:
 		return usage{}
 	}

@@ -47,7 +47,7 @@ func (o order) outlastsTest(d *reach.Deed) bool {
 
 // through looks for an order by way of the target of d.
 func (o order) through(d *reach.Deed) *Finding {
-	looks := o.Routes(o.DeedsOn(d.Target, func(d *reach.Deed) bool { return !d.Changes() }), reach.Deep)
+	looks := o.Routes(o.DeedsOn(d.Target, isLook), reach.Deep)
 	changes := o.Routes(o.DeedsOn(d.Target, func(d *reach.Deed) bool {
 		return d.Changes() && (d.Kind != reach.UseField || o.isWhole(d) || !assigns(d))
 	}), reach.Unsure)
@@ -74,6 +74,12 @@ func (o order) through(d *reach.Deed) *Finding {
 		return relies(look, d.Target.Name, o.tests[changer])
 	}
 	return nil
+}
+
+// isLook reports whether d may learn something of its target. To hand that to
+// the code under test is not to look at it.
+func isLook(d *reach.Deed) bool {
+	return d.Access < reach.Handed || d.Access == reach.Handed && !d.Passed
 }
 
 // lastLook returns a look at target that follows all tests, or nil.

@@ -85,6 +85,9 @@ func TestOrder(t *testing.T) {
 
 		{"a field of G", "TestB looks at id", inG + tests("s.G().id = 1", "s.NotZero(s.G().id)")},
 		{"a map from the setup", "TestB looks at f", set + tests("s.f[1]++", "s.Len(s.f, 1)")},
+		{"through an interface", "TestB looks at f", fixture("io.ReadWriter", "nil") + tests("s.f.Write(nil)", "s.f.Read(nil)")},
+		{"in a helper", "TestB looks at f", fixture("io.ReadWriter", "nil") + tests("s.f.Write(nil)", "read(s.f)") + "func read(r io.Reader) { r.Read(nil) }"},
+		{"only handed on", "", fixture("io.ReadWriter", "nil") + tests("s.f.Write(nil)", `log.New(s.f, "", 0)`)},
 		{"only changed", "", set + tests("s.f[1]++", "s.f[2]++")},
 		{"by TearDownSuite", "TearDownSuite looks at f", set + tests("s.f[1]++") + hook("TearDownSuite", "s.Len(s.f, 1)")},
 		{"which only clears it", "", set + tests("s.f[1]++") + hook("TearDownSuite", "clear(s.f)")},

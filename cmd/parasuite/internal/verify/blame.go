@@ -104,6 +104,7 @@ func (c *check) tryIsolation(s *subject, seen sighting) bool {
 // serializeAll makes the tests of faults serial, and with each one its rivals.
 func (s *subject) serializeAll(r *round, faults []fault) {
 	var methods []string
+	seen := sighting{faults[0], r, s}.inParallel().Seen
 	for _, f := range faults {
 		for _, method := range s.methodsOf(f) {
 			own := f
@@ -116,7 +117,7 @@ func (s *subject) serializeAll(r *round, faults []fault) {
 	for _, rivals := range s.Rivals {
 		if i := slices.IndexFunc(rivals, func(test string) bool { return slices.Contains(methods, test) }); i >= 0 {
 			for _, rival := range rivals {
-				s.serialize(rival, s.reason(rival, rival+" may use the same port, file or database as "+rivals[i]+"; give each its own", ""))
+				s.serialize(rival, s.reason(rival, rival+" may use the same port, file or database as "+rivals[i]+"; give each its own", seen))
 			}
 		}
 	}

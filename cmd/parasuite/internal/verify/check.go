@@ -110,6 +110,7 @@ func (c *check) runRound(r *round) error {
 		return err
 	}
 	if r == c.plain && c.changes() {
+		c.retime()
 		c.shelterFlakes()
 	}
 	if len(faults) > 0 {

@@ -46,6 +46,7 @@ type round struct {
 
 	first     *gotest.Run // the package's first baseline
 	baselines int
+	least     time.Duration // that one of them took
 	results   map[string]gotest.Result
 	excluded  map[string]kind          // the units that hang or crash, and so are left out
 	racy      map[string]bool          // the units that race
@@ -156,8 +157,9 @@ func (r *round) noteRaces(run *gotest.Run) {
 func (r *round) merge(run *gotest.Run) {
 	results := resultsOf(run)
 	if r.baselines++; r.first == nil {
-		r.first, r.results = run, results
+		r.first, r.results, r.least = run, results, run.Duration()
 	}
+	r.least = min(r.least, run.Duration())
 	for _, names := range []map[string]gotest.Result{r.results, results} {
 		for name := range names {
 			if r.results[name] != results[name] && results[name] != onlyRaced && r.isWanted(name) {
@@ -247,12 +249,6 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 		}
 	}
 	return true, nil
-}
-
-// isSlow reports whether no run of the unit of test by itself was over in an instant.
-func (r *round) isSlow(test string) bool {
-	quickest, known := r.quickest[r.unitOf(test)]
-	return !known || quickest >= instant
 }
 
 // doubt says why the baseline of a test is no good, or returns "" if it passes.

@@ -118,12 +118,25 @@ func (c *check) judgeSlots() error {
 	return nil
 }
 
+// retime corrects the times of the tests that were quicker by themselves than in
+// the baseline. A flaky one may have spent that waiting for a timeout.
+func (c *check) retime() {
+	for unit, quickest := range c.plain.quickest {
+		for _, s := range owners(c.suites, unit) {
+			if _, method := s.methodIn(unit); c.plain.results[unit] == varies && quickest < s.times[method] {
+				s.total -= s.times[method] - quickest
+				s.times[method] = quickest
+			}
+		}
+	}
+}
+
 // shelterFlakes makes serial the tests that have failed in parallel, though not
 // for the first time. One that waits fails more often while others keep the machine busy.
 func (c *check) shelterFlakes() {
 	for _, t := range c.plain.last.Failures() {
 		for _, s := range owners(c.suites, t.Name) {
-			if _, method := s.methodIn(t.Name); s.Mode != plan.AsIs && c.plain.results[t.Name] == varies && s.times[method] >= instant && c.plain.isSlow(t.Name) {
+			if _, method := s.methodIn(t.Name); s.Mode != plan.AsIs && c.plain.results[t.Name] == varies && s.times[method] >= instant {
 				s.serialize(method, s.reason(method, method+" fails now and then, and may do so more often beside others; make it independent of timing", ""))
 			}
 		}
