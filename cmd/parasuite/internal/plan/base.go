@@ -10,15 +10,18 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// sharedBases says whether one value of a base may serve several suites, or several runs.
+type sharedBases struct{ *planner }
+
 // checkSharedBase allows for the library's copying a base that is embedded by
 // pointer: whoever else has that pointer sees nothing of the run.
-func (p *planner) checkSharedBase(s *Suite) *Reason {
+func (p sharedBases) checkSharedBase(s *Suite) *Reason {
 	return cmp.Or(p.checkBaseRunTwice(s), p.checkBaseHeld(s))
 }
 
 // checkBaseRunTwice refuses a base that several runs may have in common, if its
 // fields would no longer carry values from one to the next.
-func (p *planner) checkBaseRunTwice(s *Suite) *Reason {
+func (p sharedBases) checkBaseRunTwice(s *Suite) *Reason {
 	base := p.reusedBase(s)
 	if base == nil {
 		return nil
@@ -37,7 +40,7 @@ func (p *planner) checkBaseRunTwice(s *Suite) *Reason {
 
 // reusedBase returns a pointer that a literal of s embeds, and that another run
 // may have too. It is nil if there is none.
-func (p *planner) reusedBase(s *Suite) ast.Expr {
+func (p sharedBases) reusedBase(s *Suite) ast.Expr {
 	own := p.givenBases(s)
 	if len(own) == 0 {
 		return nil
@@ -55,7 +58,7 @@ func (p *planner) reusedBase(s *Suite) ast.Expr {
 }
 
 // givenBases returns the pointers to bases that the literals of s embed.
-func (p *planner) givenBases(s *Suite) (bases []model.Mention) {
+func (p sharedBases) givenBases(s *Suite) (bases []model.Mention) {
 	for _, m := range p.Mentions(s.Suite) {
 		if lit, ok := m.Expr.(*ast.CompositeLit); ok {
 			bases = append(bases, p.basesOf(m.Pkg, lit)...)
@@ -64,7 +67,7 @@ func (p *planner) givenBases(s *Suite) (bases []model.Mention) {
 	return bases
 }
 
-func (p *planner) basesOf(pkg *model.Package, lit *ast.CompositeLit) (bases []model.Mention) {
+func (p sharedBases) basesOf(pkg *model.Package, lit *ast.CompositeLit) (bases []model.Mention) {
 	for _, e := range p.passedOn(pkg.Info, lit) {
 		if t := pkg.Info.TypeOf(e); model.IsReference(t) && p.SuiteOf(t) != nil {
 			bases = append(bases, model.Mention{Expr: e, Pkg: pkg})
@@ -75,7 +78,7 @@ func (p *planner) basesOf(pkg *model.Package, lit *ast.CompositeLit) (bases []mo
 
 // checkBaseHeld finds code outside the suite that goes on using a base through a
 // pointer of its own, and a field that the run uses too.
-func (p *planner) checkBaseHeld(s *Suite) *Reason {
+func (p sharedBases) checkBaseHeld(s *Suite) *Reason {
 	return firstReason(flows(p.events(s)), func(f *flow) *Reason {
 		first := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return !isOutside(e) })
 		written := slices.ContainsFunc(f.accesses, func(e *model.Event) bool { return !isOutside(e) && isWrite(e) })
@@ -91,7 +94,7 @@ func (p *planner) checkBaseHeld(s *Suite) *Reason {
 
 // isThroughBasePointer reports whether the variable that leads to e is a base
 // that s embeds by pointer.
-func (p *planner) isThroughBasePointer(s *model.Suite, e *model.Event) bool {
+func (p sharedBases) isThroughBasePointer(s *model.Suite, e *model.Event) bool {
 	info := e.Scope.Body().Pkg.Info
 	return model.Has(e.Site(), func(id *ast.Ident) bool {
 		v := facts.Variable(info, id)
@@ -100,7 +103,7 @@ func (p *planner) isThroughBasePointer(s *model.Suite, e *model.Event) bool {
 }
 
 // embedsByPointer reports whether the way from t down to base has a pointer.
-func (p *planner) embedsByPointer(t types.Type, base *model.Suite, pointer bool) bool {
+func (p sharedBases) embedsByPointer(t types.Type, base *model.Suite, pointer bool) bool {
 	return slices.ContainsFunc(model.Fields(t), func(field *types.Var) bool {
 		inner, pointer := p.SuiteOf(field.Type()), pointer || model.IsReference(field.Type())
 		return field.Embedded() && slices.Contains(p.SuiteOf(t).Bases, inner) && (inner == base && pointer || p.embedsByPointer(field.Type(), base, pointer))

@@ -9,9 +9,12 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// coreUses says whether the uses of testify's own Suite, its T and its assertions can move.
+type coreUses struct{ *planner }
+
 // checkBinding looks at what binds a value of s to a test. Under suite.Run an
 // instance stays with its test. Outside it, a Basic may be bound with SetT.
-func (p *planner) checkBinding(s *Suite) *Reason {
+func (p coreUses) checkBinding(s *Suite) *Reason {
 	boundBy := map[*model.Scope]string{} // for each function outside Run: "Run", "SetT" or ""
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		body, method := e.Scope.Body(), e.Method(model.OnSuite)
@@ -40,7 +43,7 @@ func rebinds(node ast.Node, method string) *Reason {
 
 // checkTestingSuite looks at the code that relies on s being testify's
 // TestingSuite. With Basic all of it compiles, so it must be in sight.
-func (p *planner) checkTestingSuite(s *Suite) *Reason {
+func (p coreUses) checkTestingSuite(s *Suite) *Reason {
 	mentions := p.Mentions(s.Suite)
 	if s == s.family.Suites[0] {
 		mentions = slices.Concat(mentions, s.family.Cores)
@@ -56,7 +59,7 @@ func (p *planner) checkTestingSuite(s *Suite) *Reason {
 	})
 }
 
-func (p *planner) checkSetter(f *Family, m model.Mention, method string) *Reason {
+func (p coreUses) checkSetter(f *Family, m model.Mention, method string) *Reason {
 	if reason := f.needsBasic(m.Expr, "has no "+method, "build this fixture without the suite"); reason != nil || p.isTraced(f, m.Up().Call()) {
 		return reason
 	}
@@ -73,7 +76,7 @@ func hasSetT(t types.Type) bool {
 
 // mayBeAsserted reports whether m is a new value that becomes some interface, in
 // a program that runs values whose type is unknown.
-func (p *planner) mayBeAsserted(m model.Mention) bool {
+func (p coreUses) mayBeAsserted(m model.Mention) bool {
 	t := m.Target()
 	return t != nil && types.IsInterface(t) && model.RootVar(m.Pkg.Info, m.Expr) == nil &&
 		slices.ContainsFunc(p.Entries, func(e *model.Entry) bool { return e.Suite == nil && e.Library == model.Testify })
@@ -81,7 +84,7 @@ func (p *planner) mayBeAsserted(m model.Mention) bool {
 
 // checkConversion requires that m, which becomes a TestingSuite, cannot go on to
 // testify's Run.
-func (p *planner) checkConversion(f *Family, m model.Mention) *Reason {
+func (p coreUses) checkConversion(f *Family, m model.Mention) *Reason {
 	call, _ := m.Parent().(*ast.CallExpr)
 	if call != nil && model.LibraryOf(model.Callee(m.Pkg.Info, call)) != "" {
 		return nil // It is an entry, or SetS.
@@ -97,7 +100,7 @@ func (p *planner) checkConversion(f *Family, m model.Mention) *Reason {
 
 // isTraced reports whether the checks of f's events have seen call, which may be
 // nil, as a call on the instance or as one that is followed.
-func (p *planner) isTraced(f *Family, call *ast.CallExpr) bool {
+func (p coreUses) isTraced(f *Family, call *ast.CallExpr) bool {
 	if f.traced == nil {
 		f.traced = map[ast.Node]bool{}
 		for _, s := range f.Suites {

@@ -9,7 +9,7 @@ import (
 
 // checkStored finds closures that use the instance that made them, and may run
 // during another test. In testify they would see that test through it.
-func (p *planner) checkStored(s *Suite) *Reason {
+func (p callbacks) checkStored(s *Suite) *Reason {
 	events := p.events(s)
 	last, kept, logs := lastBelow(events), keptInG(s, events), onlyLogging(events)
 	for i, e := range events {
@@ -69,7 +69,7 @@ func lastBelow(events []*model.Event) map[*model.Instance]int {
 
 // planClosures passes the running instance to the closures that are called,
 // where the one that they captured would not do.
-func (p *planner) planClosures(s *Suite) *Reason {
+func (p callbacks) planClosures(s *Suite) *Reason {
 	deepest := map[*types.Var]model.Level{} // at which each field is written
 	for _, e := range p.events(s) {
 		if isWrite(e) && !s.family.shares(e.Var) {
@@ -105,7 +105,7 @@ func runsLater(e *model.Event) bool {
 }
 
 // threadAround passes the running instance to the closures that lead to e.
-func (p *planner) threadAround(f *Family, e *model.Event) *Reason {
+func (p callbacks) threadAround(f *Family, e *model.Event) *Reason {
 	var slots []*model.Slot
 	for scope := e.Scope; scope != nil && scope.Instance != e.Instance; scope = scope.Parent {
 		if scope.Slot != nil {

@@ -54,7 +54,7 @@ func (f *Family) needsBasic(node ast.Node, problem, remedy string) *Reason {
 }
 
 // planCore follows the uses of the core of s as a value of its own.
-func (p *planner) planCore(s *Suite) *Reason {
+func (p coreUses) planCore(s *Suite) *Reason {
 	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
 		if lit, ok := m.Expr.(*ast.CompositeLit); ok {
 			return checkGivenCore(m.Pkg.Info, lit)
@@ -90,7 +90,7 @@ func isNew(info *types.Info, e ast.Expr) bool {
 }
 
 // followCore notes m, a core or a pointer to one, and the helper that it goes to.
-func (p *planner) followCore(f *Family, m model.Mention) *Reason {
+func (p coreUses) followCore(f *Family, m model.Mention) *Reason {
 	f.Cores = append(f.Cores, m)
 	switch parent := m.Parent().(type) {
 	case *ast.ParenExpr, *ast.UnaryExpr, *ast.StarExpr:

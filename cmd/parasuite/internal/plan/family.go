@@ -69,7 +69,7 @@ func (p *planner) checkRun(s *Suite) *Reason {
 	if len(s.Entries) > 0 || familyRuns && (s.IsBase || !slices.ContainsFunc(p.Mentions(s.Suite), makesValue)) {
 		return nil
 	}
-	if reason := p.checkTestingSuite(s); reason != nil {
+	if reason := (coreUses{p}).checkTestingSuite(s); reason != nil {
 		return reason
 	}
 	return because(s.Obj.Pos(), "no call of suite.Run is given a value of this type; pass it to suite.Run directly or, if it is no suite, embed *assert.Assertions in place of Suite")

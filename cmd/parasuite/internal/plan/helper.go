@@ -18,7 +18,7 @@ type Helper struct {
 }
 
 // planHelper plans for the ith parameter of fn, which is given arg.
-func (p *planner) planHelper(f *Family, fn *model.Func, i int, arg model.Mention) *Reason {
+func (p coreUses) planHelper(f *Family, fn *model.Func, i int, arg model.Mention) *Reason {
 	typ, param := nthParam(fn, i)
 	helper, name := Helper{typ, fn, i}, fn.Decl.Name
 	if typ == nil || slices.Contains(f.Helpers, helper) {
@@ -56,7 +56,7 @@ func nthParam(fn *model.Func, i int) (ast.Expr, types.Object) {
 }
 
 // usesOf returns the mentions of a parameter of fn.
-func (p *planner) usesOf(fn *model.Func, param types.Object) (uses []model.Mention) {
+func (p coreUses) usesOf(fn *model.Func, param types.Object) (uses []model.Mention) {
 	ast.PreorderStack(fn.Decl, []ast.Node{p.ws.File(fn.Decl.Pos()).Syntax}, func(node ast.Node, stack []ast.Node) bool {
 		if id, ok := node.(*ast.Ident); ok && param != nil && fn.Pkg.Info.Uses[id] == param {
 			uses = append(uses, model.Mention{Expr: id, Pkg: fn.Pkg, Stack: slices.Clone(stack)})
@@ -68,7 +68,7 @@ func (p *planner) usesOf(fn *model.Func, param types.Object) (uses []model.Menti
 
 // tieHelpers lets a family move only with all the others that call its helpers,
 // and only if they then embed the same type.
-func (p *planner) tieHelpers(families []*Family) {
+func (p coreUses) tieHelpers(families []*Family) {
 	passedBy := map[ast.Expr]*Family{}
 	for _, f := range families {
 		for _, m := range f.Cores {

@@ -75,7 +75,7 @@ func because(pos token.Pos, format string, args ...any) *Reason {
 // Moves reports whether f is testify's now, and is not left.
 func (f *Family) Moves() bool { return f.Left == nil && f.Suites[0].Library == model.Testify }
 
-// A planner holds what all decisions share.
+// A planner holds what all decisions share. The types that embed it each answer one question.
 type planner struct {
 	*model.Program
 	ws       *load.Workspace
@@ -87,7 +87,7 @@ type planner struct {
 // ws matched. With parallel, it also plans to run their tests in parallel.
 func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 	p := &planner{Program: ws.Program, ws: ws, facts: facts.New(ws.Program)}
-	if err := p.findUnloadedUses(); err != nil {
+	if err := (unloadedUses{p}).findUnloadedUses(); err != nil {
 		return nil, err
 	}
 	var reader *sharing.Reader
@@ -106,7 +106,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 			s.trace = nil
 		}
 	}
-	p.tieHelpers(families)
+	coreUses{p}.tieHelpers(families)
 	Settle(families)
 	if parallel {
 		planEntryFuncs(p, families)
@@ -125,16 +125,17 @@ func (p *planner) readOptions(s *Suite) {
 
 // migrate fills in what f needs in order to move, or says why it cannot.
 func (p *planner) migrate(f *Family) *Reason {
+	calls, core, bases, names := callbacks{p}, coreUses{p}, sharedBases{p}, memberNames{p}
 	if reason := f.firstReason(
-		p.checkAllEditable, p.checkDeclaration, p.checkUses, p.checkMethods, p.checkEntries, // its source
-		p.checkEscapes, p.checkBinding, p.checkSubtests, // where its instance goes
+		p.checkAllEditable, p.checkDeclaration, calls.checkUses, p.checkMethods, p.checkEntries, // its source
+		p.checkEscapes, core.checkBinding, calls.checkSubtests, // where its instance goes
 		p.planTeardown, p.planReuse, // the order of teardown
-		p.planFields, p.checkSharedBase, p.checkStored, p.planClosures, // its fields
+		p.planFields, bases.checkSharedBase, calls.checkStored, calls.planClosures, // its fields
 	); reason != nil {
 		return reason
 	}
 	f.ownBasic = f.withOwnBasic()
-	return f.firstReason(p.checkRun, p.planCore, p.checkTestingSuite, p.checkShadows, p.checkInterfaces, p.planOrder)
+	return f.firstReason(p.checkRun, core.planCore, core.checkTestingSuite, names.checkShadows, names.checkInterfaces, p.planOrder)
 }
 
 // firstReason puts each suite of f through each check in turn, until one fails.

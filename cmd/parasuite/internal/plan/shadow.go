@@ -8,8 +8,12 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// memberNames says whether a selector or an interface would mean something else, once a suite
+// has the library's members in place of testify's.
+type memberNames struct{ *planner }
+
 // checkShadows finds a selector that one of the library's methods would take over.
-func (p *planner) checkShadows(s *Suite) *Reason {
+func (p memberNames) checkShadows(s *Suite) *Reason {
 	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
 		sel := m.Selection()
 		if sel == nil || slices.ContainsFunc(model.FieldPath(sel), isCore) || !p.hides(s, sel.Obj().Name(), len(sel.Index())) {
@@ -22,7 +26,7 @@ func (p *planner) checkShadows(s *Suite) *Reason {
 
 // hides reports whether s would have a new method called name within depth
 // selectors.
-func (p *planner) hides(s *Suite, name string, depth int) bool {
+func (p memberNames) hides(s *Suite, name string, depth int) bool {
 	if !p.gains(s, name) {
 		return false
 	}
@@ -31,18 +35,18 @@ func (p *planner) hides(s *Suite, name string, depth int) bool {
 }
 
 // gains reports whether the library gives s a method called name, besides the assertions.
-func (p *planner) gains(s *Suite, name string) bool {
+func (p memberNames) gains(s *Suite, name string) bool {
 	fn, ok := p.Member(p.coreType(s), nil, name).(*types.Func)
 	return ok && !model.IsAssertion(fn)
 }
 
-func (p *planner) coreType(s *Suite) types.Type {
+func (p memberNames) coreType(s *Suite) types.Type {
 	return p.ws.Library.Scope().Lookup(s.family.core()).Type()
 }
 
 // checkInterfaces finds a promoted method that is called through an interface,
 // and that one of the library's would take over.
-func (p *planner) checkInterfaces(s *Suite) *Reason {
+func (p memberNames) checkInterfaces(s *Suite) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		if e.Op != model.Call && e.Op != model.Follow || e.Callee == nil || e.Instance == nil || model.LibraryOf(e.Callee) != "" || !isDynamic(e) || !p.gains(s, e.Callee.Name()) {
 			return nil
@@ -70,7 +74,7 @@ func isCore(field *types.Var) bool { return field.Embedded() && model.CoreLibrar
 
 // coreDepth returns the number of embedded fields between s and its Suite,
 // which counts too.
-func (p *planner) coreDepth(s *model.Suite) int {
+func (p memberNames) coreDepth(s *model.Suite) int {
 	if slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) {
 		return 1
 	}

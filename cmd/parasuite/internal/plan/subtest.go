@@ -8,6 +8,9 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// callbacks says how subtests and closures get the instance that they need.
+type callbacks struct{ *planner }
+
 // A Subtest is a call of the Run method. Its callback is a function literal, a
 // method value of Self, or one of the family's threaded closures.
 type Subtest struct {
@@ -19,7 +22,7 @@ type Subtest struct {
 }
 
 // planSubtest plans for the call of Run on m.
-func (p *planner) planSubtest(f *Family, m model.Mention) *Reason {
+func (p callbacks) planSubtest(f *Family, m model.Mention) *Reason {
 	call, self := m.Up().Call(), model.RootVar(m.Pkg.Info, m.Expr)
 	if call == nil || self == nil || p.SuiteOf(self.Type()) == nil || !embeddedOnly(m.Pkg.Info, m.Expr) {
 		return because(m.Expr.Pos(), "Run is not called on the suite's own receiver, so its callback cannot be given the subtest's instance; call s.Run")
@@ -27,7 +30,7 @@ func (p *planner) planSubtest(f *Family, m model.Mention) *Reason {
 	if !model.IsReference(self.Type()) {
 		return because(self.Pos(), "%s is a copy of the suite, and runs subtests; make it a pointer", self.Name())
 	}
-	f.Subtests = append(f.Subtests, Subtest{call, self, p.coreDepth(p.SuiteOf(self.Type())) > 1})
+	f.Subtests = append(f.Subtests, Subtest{call, self, memberNames{p.planner}.coreDepth(p.SuiteOf(self.Type())) > 1})
 	if reason := p.planCallback(f, m.Pkg.Info, call.Args[len(call.Args)-1], self); reason != nil {
 		return reason
 	}
@@ -36,7 +39,7 @@ func (p *planner) planSubtest(f *Family, m model.Mention) *Reason {
 
 // checkSubtests finds a call of Run that has no plan, since it is not made on a
 // value of the suite's type. Basic's Run would take its callback, and then fail.
-func (p *planner) checkSubtests(s *Suite) *Reason {
+func (p callbacks) checkSubtests(s *Suite) *Reason {
 	planned := map[ast.Node]bool{}
 	for _, sub := range s.family.Subtests {
 		planned[sub.Call] = true
@@ -59,7 +62,7 @@ func embeddedOnly(info *types.Info, e ast.Expr) bool {
 	return ok
 }
 
-func (p *planner) planCallback(f *Family, info *types.Info, callback ast.Expr, self *types.Var) *Reason {
+func (p callbacks) planCallback(f *Family, info *types.Info, callback ast.Expr, self *types.Var) *Reason {
 	switch e := callback.(type) {
 	case *ast.FuncLit:
 		return nil
@@ -79,7 +82,7 @@ func (p *planner) planCallback(f *Family, info *types.Info, callback ast.Expr, s
 
 // thread plans to pass the instance to the closures in slot. Any of selves
 // passes them to Run.
-func (p *planner) thread(f *Family, slot *model.Slot, selves ...*types.Var) *Reason {
+func (p callbacks) thread(f *Family, slot *model.Slot, selves ...*types.Var) *Reason {
 	for _, lit := range slot.Literals {
 		selves = append(selves, lit.Self)
 	}
@@ -104,7 +107,7 @@ func isTuple(t types.Type) bool {
 }
 
 // samePointer reports whether all of vars point to one suite.
-func (p *planner) samePointer(vars []*types.Var) bool {
+func (p callbacks) samePointer(vars []*types.Var) bool {
 	return !slices.ContainsFunc(vars, func(v *types.Var) bool {
 		return v == nil || !model.IsReference(v.Type()) || p.SuiteOf(v.Type()) != p.SuiteOf(vars[0].Type())
 	})

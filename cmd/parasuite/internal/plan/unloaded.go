@@ -13,6 +13,9 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// unloadedUses finds where files that were not loaded may name a suite, or a function that runs one.
+type unloadedUses struct{ *planner }
+
 // A lead is an object whose use counts as a use of what is declared at target.
 type lead struct {
 	obj    types.Object
@@ -22,7 +25,7 @@ type lead struct {
 // findUnloadedUses looks, in the files that were not loaded, for the names that
 // lead to each suite, and for the functions that run one or take testify's Suite.
 // Those files have no types, so any such name counts as a use.
-func (p *planner) findUnloadedUses() error {
+func (p unloadedUses) findUnloadedUses() error {
 	p.unloaded = map[token.Pos]token.Pos{}
 	leads := p.suiteLeads()
 	for _, e := range p.Entries {
@@ -42,7 +45,7 @@ func (p *planner) findUnloadedUses() error {
 
 // suiteLeads returns the suites' types, their aliases and the functions that
 // return them, by name.
-func (p *planner) suiteLeads() map[string][]lead {
+func (p unloadedUses) suiteLeads() map[string][]lead {
 	leads := map[string][]lead{}
 	for _, pkg := range p.Packages {
 		for _, name := range pkg.Types.Scope().Names() {
@@ -60,7 +63,7 @@ func (p *planner) suiteLeads() map[string][]lead {
 }
 
 // addHelpers adds the functions and methods that take testify's Suite.
-func (p *planner) addHelpers(leads map[string][]lead) {
+func (p unloadedUses) addHelpers(leads map[string][]lead) {
 	isSuite := func(v *types.Var) bool { return model.CoreLibrary(v.Type()) == model.Testify }
 	for _, pkg := range p.Packages {
 		for id, obj := range pkg.Info.Defs {
@@ -94,7 +97,7 @@ func (p *planner) isMatched(dir string) bool {
 }
 
 // addRunner adds node, if it declares a function, and those that mention it.
-func (p *planner) addRunner(leads map[string][]lead, pkg *model.Package, node ast.Node) {
+func (p unloadedUses) addRunner(leads map[string][]lead, pkg *model.Package, node ast.Node) {
 	decl, ok := node.(*ast.FuncDecl)
 	if !ok {
 		return
@@ -109,7 +112,7 @@ func (p *planner) addRunner(leads map[string][]lead, pkg *model.Package, node as
 	}
 }
 
-func (p *planner) noteUnloadedUse(file *ast.File, id *ast.Ident, leads []lead) {
+func (p unloadedUses) noteUnloadedUse(file *ast.File, id *ast.Ident, leads []lead) {
 	for _, l := range leads {
 		if !p.unloaded[l.target].IsValid() && p.sees(file, l.obj) {
 			p.unloaded[l.target] = id.Pos()
@@ -118,7 +121,7 @@ func (p *planner) noteUnloadedUse(file *ast.File, id *ast.Ident, leads []lead) {
 }
 
 // sees reports whether file can refer to the package-level object obj.
-func (p *planner) sees(file *ast.File, obj types.Object) bool {
+func (p unloadedUses) sees(file *ast.File, obj types.Object) bool {
 	home, name := p.ws.File(obj.Pos()).Name, p.ws.Fset.File(file.FileStart).Name()
 	sameDir := filepath.Dir(home) == filepath.Dir(name)
 	if sameDir && file.Name.Name == obj.Pkg().Name() {

@@ -7,7 +7,7 @@ import (
 )
 
 // checkUses looks at every use of s, whether or not a test reaches it.
-func (p *planner) checkUses(s *Suite) *Reason {
+func (p callbacks) checkUses(s *Suite) *Reason {
 	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
 		if m.Pkg.Info.Types[m.Expr].IsType() {
 			return p.checkEmbedder(m)
