@@ -36,8 +36,10 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	default:
 		return 0, nil, nil
 	}
-	if i := bytes.LastIndex(data[:end], []byte(frame)); i > 0 && eventLine.Match(data[i:end]) && !(report.MarksErrors && data[i-1] == escape[0]) {
-		return i, data[:i], nil
+	if i := bytes.LastIndex(data[:end], []byte(frame)); i > 0 && eventLine.Match(data[i:end]) {
+		if escaped := report.MarksErrors && data[i-1] == escape[0]; !escaped {
+			return i, data[:i], nil
+		}
 	}
 	return advance, data[:end], nil
 }
