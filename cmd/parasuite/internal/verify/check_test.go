@@ -172,8 +172,16 @@ func (sim simulation) runBinary(w *world) {
 			if w.is(name, "isolated") {
 				d += sim.overhead
 			}
-			if root != nil && w.add(root, method, at, d) != nil && name == "B" && (!w.overlaps(method) || method == "TestY" && w.slots < 3) {
-				at = at.Add(d)
+			if root == nil {
+				continue
+			}
+			if t := w.add(root, method, at, d); t != nil && name == "B" {
+				if w.overlaps(method) {
+					t.Pause, t.Resume = at, at
+				}
+				if !t.Parallel() || method == "TestY" && w.slots < 3 {
+					at = t.End
+				}
 			}
 		}
 	}
@@ -332,7 +340,7 @@ func TestFaultsThatAreNotThePlans(t *testing.T) {
 		{"failed the first time", when(once(1), failY), "together beside", ""},
 		{"has an old race", func(w *world) { w.raceInY("(*B).TestY") }, "together beside", ""},
 		{"has random names", func(w *world) { w.addSubtestToY(strconv.Itoa(100*w.serial + w.Rounds)) }, "together beside", ""},
-		{"one test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "together beside", ""},
+		{"one test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "together -Y", "TestY // crashed even when it was sequential"},
 		{"fails once, with no neighbour", when(once(2), func(w *world) {
 			plain := w.find("TestPlain")
 			plain.End = plain.Start
@@ -387,6 +395,8 @@ func TestDefaultParallel(t *testing.T) {
 		{"saves time", simulation{slow: true}, 16},
 		{"the tests are quick", simulation{}, 0},
 		{"there are cores enough", simulation{slow: true, cores: 4}, 0},
+		{"and the last run is slow by chance", simulation{slow: true, cores: 4, scenario: when(once(4), func(w *world) { w.End = w.End.Add(time.Hour) })}, 0},
+		{"the cores are busy", simulation{slow: true, scenario: func(w *world) { w.End = w.End.Add(time.Hour) }}, 0},
 		{"breaks a test", simulation{slow: true, scenario: when(func(w *world) bool { return w.after && !w.flags.Has("race") && w.slots > 2 }, failPlain)}, 0},
 	} {
 		if c, _ := tc.sim.run(t); c.slots() != tc.want || describe(c.suites[1]) != "together beside" {

@@ -104,6 +104,10 @@ func (c *check) judgeSlots() error {
 	if c.slots() == 0 {
 		return nil
 	}
+	if !c.fillsSlots(c.plain.last) {
+		c.dropSlots(c.timeAfter)
+		return nil
+	}
 	few := *c.plain
 	few.name, few.flags = "without DefaultParallel", few.flags.With("parallel", strconv.Itoa(c.job.Cores))
 	faults, err := few.runPlan(nil, gotest.Repeat{Min: 1, Max: 3, Budget: c.baseline.Duration()})
@@ -111,11 +115,23 @@ func (c *check) judgeSlots() error {
 		return err
 	}
 	if without := meanDuration(few.last); without-c.timeAfter < max(leastSavedBySlots, without/10) {
-		c.wantsSlots, c.timeAfter = false, without
-		c.settle()
-		c.plain.cleanFor, c.stress.cleanFor = c.state(), c.state()
+		c.dropSlots(without)
 	}
 	return nil
+}
+
+// fillsSlots reports whether run had more parallel tests that take time than
+// there are cores. Otherwise a difference in time could only be noise.
+func (c *check) fillsSlots(run *gotest.Run) bool {
+	slow := filter(run.Tests, func(t *gotest.Test) bool { return t.Parallel() && t.End.Sub(began(t)) >= instant })
+	return len(slow) > c.job.Cores*max(run.Rounds, 1)
+}
+
+// dropSlots takes DefaultParallel out. What was clean with more slots needs no new run.
+func (c *check) dropSlots(timeWithout time.Duration) {
+	c.wantsSlots, c.timeAfter = false, timeWithout
+	c.settle()
+	c.plain.cleanFor, c.stress.cleanFor = c.state(), c.state()
 }
 
 // retime corrects the times of the tests that were quicker by themselves than in
@@ -133,7 +149,15 @@ func (c *check) retime() {
 
 // shelterFlakes makes serial the tests that have failed in parallel, though not
 // for the first time. One that waits fails more often while others keep the machine busy.
+// It does the same for those that are left out of the runs, since nothing is known of them.
 func (c *check) shelterFlakes() {
+	for unit, kind := range c.plain.excluded {
+		for _, s := range owners(c.suites, unit) {
+			if _, method := s.methodIn(unit); s.Mode != plan.AsIs && method != "" {
+				s.serialize(method, s.reason(method, method+" "+string(kind)+" even when it was sequential, and so was not checked; cure that", ""))
+			}
+		}
+	}
 	for _, t := range c.plain.last.Failures() {
 		for _, s := range owners(c.suites, t.Name) {
 			if _, method := s.methodIn(t.Name); s.Mode != plan.AsIs && c.plain.results[t.Name] == varies && s.times[method] >= instant {
