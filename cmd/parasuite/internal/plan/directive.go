@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/edit"
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
 // A directive on a suite's type records what -verify has seen and reading cannot,
@@ -16,7 +17,7 @@ const (
 )
 
 // checkDirectives requires the type of s to have none of the named directives.
-func (p *planner) checkDirectives(s *Suite, names ...string) *Reason {
+func (p *planner) checkDirectives(s *model.Suite, names ...string) *Reason {
 	doc := p.docOf(s)
 	if doc == nil {
 		return nil
@@ -29,7 +30,7 @@ func (p *planner) checkDirectives(s *Suite, names ...string) *Reason {
 	})
 }
 
-func (p *planner) docOf(s *Suite) *ast.CommentGroup {
+func (p *planner) docOf(s *model.Suite) *ast.CommentGroup {
 	if s.Spec == nil {
 		return nil
 	}

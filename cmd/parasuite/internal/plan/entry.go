@@ -59,11 +59,17 @@ func (t *tail) followEntry(e *model.Entry) *Reason {
 // passes reports whether stmt may follow, because it only runs another suite.
 func (t *tail) passes(stmt ast.Stmt) bool {
 	expr, ok := stmt.(*ast.ExprStmt)
-	if !ok || !t.allowsSuites || !slices.ContainsFunc(t.planner.Entries, func(e *model.Entry) bool { return e.Call == expr.X }) {
+	if !ok || !t.allowsSuites || !slices.ContainsFunc(t.planner.Entries, func(e *model.Entry) bool { return e.Call == expr.X && t.mayOvertake(e) }) {
 		return false
 	}
 	t.nextSuite = cmp.Or(t.nextSuite, stmt)
 	return true
+}
+
+// mayOvertake reports whether e may run while the tests of an earlier suite still wait.
+func (t *tail) mayOvertake(e *model.Entry) bool {
+	runsCode := func(call *ast.CallExpr) bool { return call != e.Call && !e.Pkg.Info.Types[call.Fun].IsBuiltin() }
+	return e.Suite != nil && !model.Has(e.Call, runsCode) && t.planner.checkDirectives(e.Suite, keepAlone) == nil
 }
 
 // follow looks at call, which leads to Run and is given the T of test.

@@ -30,7 +30,7 @@ type chooser struct {
 // planParallel makes s parallel if that looks safe, and notes what a run could try.
 func planParallel(p *planner, s *Suite, reader *sharing.Reader) {
 	s.takesDirective = s.Spec != nil && !s.isLocal() && p.checkEditable(s.Spec.Pos()) == nil
-	if reason := cmp.Or(p.checkDirectives(s, keepSequential), checkSource(p.Program, s)); reason != nil {
+	if reason := cmp.Or(p.checkDirectives(s.Suite, keepSequential), checkSource(p.Program, s)); reason != nil {
 		s.Why, s.alone, s.aloneIsolated = reason, reason, reason
 		return
 	}
@@ -39,7 +39,7 @@ func planParallel(p *planner, s *Suite, reader *sharing.Reader) {
 		subject.InG = append(subject.InG, field.Var)
 	}
 	c := chooser{s, p, p.Options(s.Suite), reader.Read(subject), findTCalls(p, s)}
-	alone := p.checkDirectives(s, keepAlone)
+	alone := p.checkDirectives(s.Suite, keepAlone)
 	s.alone, s.aloneIsolated = cmp.Or(alone, reasonFor(c.reading.Alone)), cmp.Or(alone, reasonFor(c.reading.AloneIsolated), c.calls.rawSetenv)
 	if s.Isolate && len(c.calls.setenvs) > 0 {
 		s.aloneIsolated = s.alone // Those calls stay as they are.
@@ -92,7 +92,7 @@ func (c chooser) choose() {
 // tail returns what follows the calls of Run, or why that or the suite's own
 // teardown cannot wait for parallel tests.
 func (c chooser) tail() (*tail, *Reason) {
-	t := &tail{planner: c.source, work: "its parallel tests", allowsSuites: true}
+	t := &tail{planner: c.source, work: "its parallel tests", allowsSuites: c.source.checkDirectives(c.Suite.Suite, keepAlone) == nil}
 	return t, cmp.Or(c.source.checkParallelTeardown(c.Suite), firstReason(c.Entries, t.followEntry))
 }
 
@@ -109,7 +109,7 @@ func (c chooser) shared(tail *tail) *Reason {
 	if hook := c.source.has(c.Suite, "SetupSuite", "TearDownSuite"); hook != "" {
 		return because(tail.nextSuite.Pos(), "this suite would start between %s and the tests; give each suite a t.Run or a test function of its own", hook)
 	}
-	return reasonFor(c.reading.Neighbours)
+	return reasonFor(cmp.Or(c.reading.Neighbours, c.reading.Companions))
 }
 
 func (c chooser) addExceptions(reasons map[string]*Reason) {

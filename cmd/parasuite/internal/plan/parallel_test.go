@@ -121,6 +121,10 @@ func TestSuitesOfOneEntryFunction(t *testing.T) {
 		{"nothing shared", "parallel", plain + both},
 		{"a hook would wait", "sequential: would start between TearDownSuite and the tests", plain + both + "func (s *S) TearDownSuite() {}"},
 		{"the next one changes something", "sequential: which the suite uses", plain + both + "func (o *O) TestIt() { n++ }" + tests("s.Zero(n)")},
+		{"and puts it back", "sequential: changes the package variable n", plain + both + "func (o *O) TestIt() { n++; defer func() { n = 0 }() }" + tests("s.Zero(n)")},
+		{"it runs alone", "sequential: the test goes on here", "\n//parasuite:alone\n" + plain + both},
+		{"the next one runs alone", "sequential: the test goes on here", plain + "//parasuite:alone\n" + both},
+		{"a call makes the next one", "sequential: the test goes on here", plain + "func made() *S { return new(S) }\nfunc TestS(t *testing.T) { suite.Run(t, new(S)); suite.Run(t, made()) }"},
 		{"other code follows", "sequential: the test goes on here", plain + "func TestS(t *testing.T) { suite.Run(t, new(S)); suite.Run(t, new(S)); t.Log() }"},
 	})
 }

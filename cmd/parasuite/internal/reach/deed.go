@@ -21,6 +21,7 @@ type Deed struct {
 	Kind   Kind
 	Target Target
 	Access Access     // for the kinds that begin with Use
+	Key    string     // for UseEnv, the name of the variable if that is constant
 	Var    *types.Var // for UseField and UseGlobal; nil for the whole of G
 	// Whole says that the field is reached through G or Parent, so that tests
 	// have the field itself in common, and not a copy each.

@@ -64,13 +64,13 @@ var environment = Target{Name: "the environment"}
 func (c foreignCall) deeds(kinds []Kind) (deeds []Deed) {
 	switch {
 	case facts.IsFunc(c.fn, "os", "Setenv", "Unsetenv", "Clearenv"):
-		return []Deed{{Kind: UseEnv, Target: environment, Access: Changed}}
+		return []Deed{{Kind: UseEnv, Target: environment, Key: c.key(), Access: Changed}}
 	case facts.ReadsProcess(c.fn):
-		return []Deed{{Kind: UseEnv, Target: environment}}
+		return []Deed{{Kind: UseEnv, Target: environment, Key: c.key()}}
 	case changesFile(c.fn) && !c.opensToRead():
-		return []Deed{c.file(Changed)}
+		return c.changedFiles()
 	case readsFile(c.fn):
-		return slices.DeleteFunc([]Deed{c.file(Looked)}, func(d Deed) bool { return d.Kind != UseFile })
+		return slices.DeleteFunc([]Deed{c.file(c.firstText(), Looked)}, func(d Deed) bool { return d.Kind != UseFile })
 	}
 	for _, kind := range slices.Concat(kinds, c.network()) {
 		deeds = append(deeds, Deed{Kind: kind, Target: Target{Name: shortName(c.fn)}})
@@ -85,15 +85,37 @@ func shortName(fn *types.Func) string {
 	return fn.Pkg().Name() + "." + fn.Name()
 }
 
-func (c foreignCall) file(access Access) Deed {
+// firstText returns the outline of the call's first string, or unknown.
+func (c foreignCall) firstText() string {
 	i := slices.IndexFunc(c.call.Args, func(arg ast.Expr) bool {
 		basic, ok := c.in.fn.pkg.Info.TypeOf(arg).Underlying().(*types.Basic)
 		return ok && basic.Info()&types.IsString != 0
 	})
-	path := unknown
-	if i >= 0 {
-		path = c.in.outline(c.call.Args[i], 0)
+	if i < 0 {
+		return unknown
 	}
+	return c.in.outline(c.call.Args[i], 0)
+}
+
+// key returns the name of the variable of the environment that the call is about, or "".
+func (c foreignCall) key() string {
+	if text := c.firstText(); !strings.Contains(text, unknown) && c.fn.Name() != "ExpandEnv" {
+		return text
+	}
+	return ""
+}
+
+func (c foreignCall) changedFiles() (deeds []Deed) {
+	if !facts.IsFunc(c.fn, "os", "Link", "Symlink") {
+		deeds = append(deeds, c.file(c.firstText(), Changed))
+	}
+	if facts.IsFunc(c.fn, "os", "Link", "Rename", "Symlink") && len(c.call.Args) == 2 {
+		deeds = append(deeds, c.file(c.in.outline(c.call.Args[1], 0), Changed))
+	}
+	return deeds
+}
+
+func (foreignCall) file(path string, access Access) Deed {
 	if start, _, varies := strings.Cut(path, unknown); varies {
 		return Deed{Kind: WriteFile, Target: Target{Name: start}}
 	}
@@ -129,6 +151,8 @@ func (c foreignCall) network() []Kind {
 		return []Kind{FixedPort}
 	case !listens:
 		return nil
+	case len(texts) == 2 && texts[0] == "unix" && !strings.Contains(texts[1], unknown):
+		return []Kind{FixedPort}
 	case slices.ContainsFunc(texts, func(text string) bool { return strings.HasSuffix(text, ":0") || text == "unix" }):
 		return []Kind{Serve}
 	}
@@ -140,6 +164,8 @@ func kindOfText(text string) Kind {
 	switch {
 	case text == "POST" || text == "PUT" || text == "PATCH" || text == "DELETE":
 		return Post
+	case strings.HasPrefix(text, "file:") && strings.Contains(text, "cache=shared") && !strings.Contains(text, "%"):
+		return 0 // With a fixed name, that is one database for the whole process.
 	case strings.Contains(text, ":memory:") || strings.Contains(text, "mode=memory"):
 		return FakeDatabase
 	}
@@ -149,7 +175,7 @@ func kindOfText(text string) Kind {
 // changesFile reports whether fn may create, write or remove a file.
 func changesFile(fn *types.Func) bool {
 	return fn.Signature().Recv() == nil && (facts.IsFunc(fn, "io/ioutil", "WriteFile") ||
-		facts.IsFunc(fn, "os", "Chmod", "Create", "Mkdir", "MkdirAll", "OpenFile", "Remove", "RemoveAll", "Rename", "Truncate", "WriteFile"))
+		facts.IsFunc(fn, "os", "Chmod", "CopyFS", "Create", "Link", "Mkdir", "MkdirAll", "OpenFile", "Remove", "RemoveAll", "Rename", "Symlink", "Truncate", "WriteFile"))
 }
 
 func readsFile(fn *types.Func) bool {

@@ -74,6 +74,9 @@ func (s *scanner) isLate(node ast.Node) bool {
 		if fn := model.Callee(s.info, parent); fn != nil && fn.Name() == "Cleanup" && node != parent.Fun {
 			return true
 		}
+		if node == parent.Fun && slices.ContainsFunc(parent.Args, func(arg ast.Expr) bool { return model.Has(arg, s.runsTests) }) {
+			return true
+		}
 	}
 	return s.ran.IsValid() && node.Pos() >= s.ran
 }
@@ -283,9 +286,15 @@ func (s *scanner) call(e *ast.CallExpr) {
 	if entry := s.entries[e]; entry != nil {
 		s.runSuite(entry)
 	}
-	if s.entries[e] != nil || fn.FullName() == "(*testing.M).Run" {
+	if s.runsTests(e) {
 		s.ran = e.End()
 	}
+}
+
+// runsTests reports whether e is a call of suite.Run or M.Run.
+func (s *scanner) runsTests(e *ast.CallExpr) bool {
+	fn := model.Callee(s.info, e)
+	return s.entries[e] != nil || fn != nil && fn.Name() == "Run" && fn.FullName() == "(*testing.M).Run"
 }
 
 // runSuite notes the hooks and tests that e runs.

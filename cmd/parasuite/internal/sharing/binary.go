@@ -65,7 +65,10 @@ func (b *binary) riskyStartup() *reach.Route {
 		b.startup = b.index.Graph(startup, reach.Unsure)
 	}
 	risky := b.startup.Deeds(func(d *reach.Deed) bool { return isRisky(d) || d.Kind == reach.Database })
-	return b.startup.Routes(risky, reach.Unsure).First(startup)
+	to := func(kind reach.Kind) reach.Routes {
+		return b.startup.Routes(b.startup.Deeds(ofKind(kind)), reach.Unsure)
+	}
+	return cmp.Or(b.startup.Routes(risky, reach.Unsure).First(startup), unless(to(reach.WriteFile), to(reach.MakeTemp)).First(startup))
 }
 
 // disturbs returns a change by one of the tests that the code with the given deeds may notice.
@@ -74,17 +77,50 @@ func (b *binary) riskyStartup() *reach.Route {
 // and beside all the parallel ones. So a change counts unless a sequential test
 // makes it, and makes another one late, which is taken to undo it.
 func (b *binary) disturbs(uses []*reach.Deed) *Finding {
-	if b.graph == nil {
-		b.read()
-	}
+	graph := b.allTests()
 	finding := b.anyone
 	for _, use := range uses {
 		if _, known := b.changed[use.Target]; !known {
-			b.changed[use.Target] = b.lasting(b.graph.DeedsOn(use.Target, (*reach.Deed).Changes), "the suite uses")
+			b.changed[use.Target] = b.lasting(graph.DeedsOn(use.Target, (*reach.Deed).Changes), "the suite uses")
 		}
 		finding = cmp.Or(finding, b.changed[use.Target])
 	}
 	return finding
+}
+
+// changedBy returns a change that one of the entry functions or its suites makes, and that
+// the code with the given deeds may notice. Even one that is undone later counts.
+func (b *binary) changedBy(entries []*reach.Func, uses []*reach.Deed) *reach.Route {
+	changes, seen := b.allTests().Deeds(b.hasUnseenUsers), map[reach.Target]bool{}
+	for _, use := range uses {
+		if !seen[use.Target] {
+			changes, seen[use.Target] = append(changes, b.graph.DeedsOn(use.Target, (*reach.Deed).Changes)...), true
+		}
+	}
+	return b.graph.Routes(changes, reach.Unsure).First(entries)
+}
+
+// lookedAt returns a look at target by a test of the binary that has not set it first.
+// The deeds in own do not count.
+func (b *binary) lookedAt(target reach.Target, own []*reach.Deed) *reach.Route {
+	others := func(match func(*reach.Deed) bool) []*reach.Deed {
+		return b.allTests().DeedsOn(target, func(d *reach.Deed) bool { return match(d) && !slices.Contains(own, d) })
+	}
+	looks, sets := b.allTests().Routes(others(isLook), reach.Deep), b.graph.Routes(others(assigns), reach.Unsure|reach.Late)
+	for _, test := range b.tests {
+		if look := looks[test]; look != nil && (sets[test] == nil || look.Pos < sets[test].Pos) {
+			return look
+		}
+	}
+	return nil
+}
+
+// allTests returns the graph of all the tests.
+func (b *binary) allTests() *reach.Graph {
+	if b.graph == nil {
+		b.read()
+	}
+	return b.graph
 }
 
 func (b *binary) read() {

@@ -105,15 +105,38 @@ func (c *code) isSetUp(target reach.Target) bool {
 
 // isDirectory reports whether d may use the path of a temporary directory that all tests have.
 func (c *code) isDirectory(d *reach.Deed) bool {
-	return c.hasDirectory && d.Var != nil && types.Identical(d.Var.Type(), types.Typ[types.String]) &&
+	return c.hasDirectory && d.Var != nil && holdsText(d.Var.Type()) &&
 		(c.isCommon(d) || d.Kind == reach.UseGlobal && d.InTestCode() && c.isSetUp(d.Target))
+}
+
+// holdsText reports whether t is a string, or a struct with one, or a pointer to that.
+func holdsText(t types.Type) bool {
+	isText := func(t types.Type) bool { return types.Identical(t, types.Typ[types.String]) }
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return isText(t) || slices.ContainsFunc(model.Fields(t), func(field *types.Var) bool { return isText(field.Type()) })
+}
+
+// companions returns a change to what the suite uses by its entry functions, or by the
+// other suites that those run.
+func (c *code) companions() *Finding {
+	for _, b := range c.binaries {
+		if route := b.changedBy(c.entries, c.uses()); route != nil {
+			return c.explain(route)
+		}
+	}
+	return nil
+}
+
+func (c *code) uses() []*reach.Deed {
+	return c.Deeds(ofKind(reach.UseGlobal, reach.UseEnv, reach.UseFile))
 }
 
 // neighbours returns a change that another test makes to what the suite uses.
 func (c *code) neighbours() *Finding {
-	used := c.Deeds(ofKind(reach.UseGlobal, reach.UseEnv, reach.UseFile))
 	for _, b := range c.binaries {
-		if finding := b.disturbs(used); finding != nil {
+		if finding := b.disturbs(c.uses()); finding != nil {
 			return finding
 		}
 	}

@@ -23,6 +23,7 @@ func findMemory(c *code, world outside, serial map[string]*Finding) *Finding {
 		c.explain(firstOf(world.possible(0, c.before), c.hooks, overlapping)),
 		c.explain(c.closesDefaultClient(c.hooks, c.tests)),
 		c.explain(c.writesInDirectory()),
+		c.explain(c.to(reach.Unsure, reach.Command).First(c.hooks)),
 		c.background(),
 	)
 }

@@ -17,14 +17,18 @@ func findOrder(c *code) *Finding {
 	if finding := o.numbered(); finding != nil {
 		return finding
 	}
-	seen := map[reach.Target]bool{}
+	type thing struct {
+		reach.Target
+		key string
+	}
+	seen := map[thing]bool{}
 	for _, d := range c.Deeds(o.outlastsTest) {
-		if !seen[d.Target] {
+		if !seen[thing{d.Target, d.Key}] {
 			if finding := o.through(d); finding != nil {
 				return finding
 			}
 		}
-		seen[d.Target] = true
+		seen[thing{d.Target, d.Key}] = true
 	}
 	return o.throughServer()
 }
@@ -47,20 +51,23 @@ func (o order) outlastsTest(d *reach.Deed) bool {
 
 // through looks for an order by way of the target of d.
 func (o order) through(d *reach.Deed) *Finding {
-	looks := o.Routes(o.DeedsOn(d.Target, isLook), reach.Deep)
-	changes := o.Routes(o.DeedsOn(d.Target, func(d *reach.Deed) bool {
+	routes := func(match func(*reach.Deed) bool, avoid reach.Mode) reach.Routes {
+		return o.Routes(o.DeedsOn(d.Target, func(other *reach.Deed) bool { return (other.Key == d.Key || other.Key == "") && match(other) }), avoid)
+	}
+	looks := routes(isLook, reach.Deep)
+	changes := routes(func(d *reach.Deed) bool {
 		return d.Changes() && (d.Kind != reach.UseField || o.isWhole(d) || !assigns(d))
-	}), reach.Unsure)
+	}, reach.Unsure)
 	if changes.First(o.hooks) != nil {
 		return nil // Each test starts afresh.
 	}
-	sets := o.Routes(o.DeedsOn(d.Target, func(d *reach.Deed) bool { return assigns(d) || d.Changes() && d.Var == nil && !d.Whole }), reach.Unsure|reach.Late)
+	sets, resets := routes(replaces, reach.Unsure|reach.Late), routes(replaces, reach.Unsure)
 	writes := reach.Routes{}
 	if o.isDirectory(d) {
 		writes = o.to(reach.Unsure, reach.WriteFile, reach.Command)
 	}
 	changer := slices.IndexFunc(o.tests, func(test *reach.Func) bool {
-		return changes[test] != nil && !changes[test].Late || writes[test] != nil && looks[test] != nil
+		return changes[test] != nil && (resets[test] == nil || !resets[test].Late) || writes[test] != nil && looks[test] != nil
 	})
 	if changer < 0 {
 		return nil
@@ -73,8 +80,17 @@ func (o order) through(d *reach.Deed) *Finding {
 	if look := o.lastLook(d.Target); look != nil {
 		return relies(look, d.Target.Name, o.tests[changer])
 	}
+	for _, b := range o.binaries {
+		if look := b.lookedAt(d.Target, o.DeedsOn(d.Target, anyDeed)); look != nil && d.Kind == reach.UseGlobal {
+			return relies(look, d.Target.Name, o.tests[changer])
+		}
+	}
 	return nil
 }
+
+// replaces reports whether d gives all of its target a new value. To change a part of a
+// map or an object later does not undo what came before.
+func replaces(d *reach.Deed) bool { return assigns(d) || d.Changes() && d.Var == nil && !d.Whole }
 
 // isLook reports whether d may learn something of its target. To hand that to
 // the code under test is not to look at it.

@@ -16,7 +16,7 @@ type outside struct {
 }
 
 func newOutside(c *code) outside {
-	return outside{c, c.to(0, reach.FakeDatabase), c.to(reach.Unsure, reach.MakeTemp)}
+	return outside{c, c.to(reach.Conditional, reach.FakeDatabase), c.to(reach.Unsure, reach.MakeTemp)}
 }
 
 // surely is the modes that a deed must lack, for it to happen whenever its test runs.
@@ -93,7 +93,8 @@ func (o outside) rivals() (sets [][]string) {
 // riskySetup returns what a process for each test would repeat, and whose teardown
 // could then destroy what other tests are using.
 func (o outside) riskySetup() *Finding {
-	route := cmp.Or(o.Routes(o.Deeds(isRisky), reach.Unsure).First(o.setup), o.databases(reach.Unsure).First(o.setup), o.strayFiles(o.setup).First(o.setup))
+	route := cmp.Or(o.Routes(o.Deeds(isRisky), reach.Unsure).First(o.setup), o.databases(reach.Unsure).First(o.setup),
+		o.strayFiles(o.setup).First(o.suiteHooks), o.strayFiles().First(o.entries, o.beyondSuite))
 	for _, b := range o.binaries {
 		route = cmp.Or(route, b.riskyStartup())
 	}
@@ -104,7 +105,9 @@ func (o outside) riskySetup() *Finding {
 	return finding
 }
 
-func isRisky(d *reach.Deed) bool { return isFixed(d) || d.Kind == reach.Command }
+func isRisky(d *reach.Deed) bool {
+	return isFixed(d) || d.Kind == reach.Command || d.Kind == reach.UnknownPort
+}
 
 // firstOf returns the first route that one of the lists of functions has.
 func firstOf(all []reach.Routes, funcs ...[]*reach.Func) *reach.Route {

@@ -36,6 +36,8 @@ type Reading struct {
 	// Neighbours is what other tests of the binary change, and the suite may notice
 	// if it runs later than it did, in the same process.
 	Neighbours *Finding
+	// Companions is what the suites of its own entry functions change, even for a while.
+	Companions *Finding
 	// Alone is why the suite must not run beside other suites in one process, and
 	// AloneIsolated why it must not even if each test has a process of its own.
 	Alone, AloneIsolated *Finding
@@ -74,7 +76,7 @@ func (r *Reader) Read(s Suite) *Reading {
 	reading := &Reading{Order: findOrder(c), Outside: world.common(), Serial: world.serial(), Setup: world.riskySetup()}
 	reading.Rivals = world.rivals()
 	reading.Memory = findMemory(c, world, reading.Serial)
-	reading.Neighbours = c.neighbours()
+	reading.Neighbours, reading.Companions = c.neighbours(), c.companions()
 	reading.Alone, reading.AloneIsolated = findAlone(c, world, reading.Neighbours)
 	return reading
 }

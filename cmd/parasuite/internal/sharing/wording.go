@@ -60,6 +60,6 @@ var phrases = map[reach.Kind][2]string{
 	reach.FixedPort:        {"uses a fixed port", "start a server on port 0 for each test"},
 	reach.UnknownPort:      {"listens on a port that may be fixed", `give a constant address that ends in ":0"`},
 	reach.WriteFile:        {"changes a file that other tests may use", "keep it in a directory from TempDir, called in the test or in SetupTest"},
-	reach.Command:          {"runs a command", ""},
+	reach.Command:          {"runs a command", "if that changes nothing that other tests use, set Parallel by hand"},
 	reach.Database:         {"uses a database", "give each test a schema or a transaction of its own, and then set Parallel by hand"},
 }
