@@ -41,19 +41,10 @@ func IsInert(t types.Type) bool {
 		model.IsNamed(t, model.AssertPath, "Assertions") || model.IsNamed(t, model.RequirePath, "Assertions") || model.IsNamed(t, string(model.Parasuite), "Limit")
 }
 
-var (
-	making      = regexp.MustCompile(`^(Must)?(Begin|Clone|Copy|DeepCopy|New)($|[^a-z])`)
-	callingBack = regexp.MustCompile(`(?i)^(Do|Each|Eventually|ForEach|Range|Retry.*|Transaction|Until|Update|View|Walk.*|WaitFor.*)$`)
-)
+var making = regexp.MustCompile(`^(Must)?(Begin|Clone|Copy|DeepCopy|New)($|[^a-z])`)
 
 // makesNew guesses whether the result of fn is new, and no part of its operands.
 func makesNew(fn *types.Func) bool { return making.MatchString(fn.Name()) }
-
-// callsBeforeReturning guesses whether fn is done with its callbacks when it returns.
-func callsBeforeReturning(fn *types.Func) bool {
-	return model.IsAssertion(fn) || model.LibraryOf(fn) != "" || callingBack.MatchString(fn.Name()) && !IsMock(RecvOf(fn)) && !model.IsNamed(RecvOf(fn), model.PathOf(fn), "Call") ||
-		slices.Contains([]string{"bytes", "io/fs", "maps", "path/filepath", "slices", "sort", "strings", "testing"}, model.PathOf(fn))
-}
 
 // onlyRegisters guesses whether fn calls none of the functions that its operands hold.
 // That is so if it takes HTTP handlers, which wait for a request, or makes something new

@@ -31,7 +31,7 @@ func (p memberNames) hides(s *Suite, name string, depth int) bool {
 		return false
 	}
 	_, index, _ := types.LookupFieldOrMethod(p.coreType(s), true, nil, name)
-	return p.coreDepth(s.Suite)+len(index) <= depth
+	return coreDepth(s.Suite)+len(index) <= depth
 }
 
 // gains reports whether the library gives s a method called name, besides the assertions.
@@ -74,13 +74,13 @@ func isCore(field *types.Var) bool { return field.Embedded() && model.CoreLibrar
 
 // coreDepth returns the number of embedded fields between s and its Suite,
 // which counts too.
-func (p memberNames) coreDepth(s *model.Suite) int {
+func coreDepth(s *model.Suite) int {
 	if slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) {
 		return 1
 	}
-	depth := p.coreDepth(s.Bases[0])
+	depth := coreDepth(s.Bases[0])
 	for _, base := range s.Bases[1:] {
-		depth = min(depth, p.coreDepth(base))
+		depth = min(depth, coreDepth(base))
 	}
 	return depth + 1
 }

@@ -30,7 +30,7 @@ func (p callbacks) planSubtest(f *Family, m model.Mention) *Reason {
 	if !model.IsReference(self.Type()) {
 		return because(self.Pos(), "%s is a copy of the suite, and runs subtests; make it a pointer", self.Name())
 	}
-	f.Subtests = append(f.Subtests, Subtest{call, self, memberNames{p.planner}.coreDepth(p.SuiteOf(self.Type())) > 1})
+	f.Subtests = append(f.Subtests, Subtest{call, self, coreDepth(p.SuiteOf(self.Type())) > 1})
 	if reason := p.planCallback(f, m.Pkg.Info, call.Args[len(call.Args)-1], self); reason != nil {
 		return reason
 	}
