@@ -144,7 +144,9 @@ func (r *report) printTimes(w io.Writer) {
 	}
 	var saved time.Duration
 	for _, p := range r.verified.Packages {
-		saved += p.Before.Tests - p.After.Tests
+		if p.Overlaps {
+			saved += p.Before.Tests - p.After.Tests
+		}
 	}
 	verb := "Saved"
 	if saved = saved.Round(100 * time.Millisecond); saved < 0 {
@@ -153,7 +155,9 @@ func (r *report) printTimes(w io.Writer) {
 	fmt.Fprintf(w, "%s %.1f s of the time that the tests take under plain go test:\n", verb, saved.Abs().Seconds())
 	for _, p := range r.verified.Packages {
 		fmt.Fprintf(w, "\t%s: %.1f s before, %.1f s after", packageName(p.Dir), p.Before.Tests.Seconds(), p.After.Tests.Seconds())
-		if p.Slots > 0 {
+		if !p.Overlaps {
+			fmt.Fprint(w, ", but no more tests overlap")
+		} else if p.Slots > 0 {
 			fmt.Fprintf(w, ", with DefaultParallel(%d)", p.Slots)
 		}
 		fmt.Fprintf(w, " (the build: %.1f s before, %.1f s after)\n", p.Before.Build.Seconds(), p.After.Build.Seconds())

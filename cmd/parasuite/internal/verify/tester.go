@@ -66,7 +66,7 @@ func (t *tester) run(cmd gotest.Command, purpose string) (*gotest.Run, error) {
 // timed adds the time of a build to that of the plain round's runs. Their own
 // builds do not compare, since the first of them also compiled the dependencies.
 func (t *tester) timed() (p Package, err error) {
-	p = Package{Dir: t.dir, Before: Time{Tests: t.check.plain.least}, Slots: t.check.slots()}
+	p = Package{Dir: t.dir, Before: Time{Tests: t.check.plain.least}, Overlaps: t.check.overlaps(), Slots: t.check.slots()}
 	after, err := t.Rewrite()
 	if err != nil {
 		return p, err

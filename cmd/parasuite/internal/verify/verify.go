@@ -51,7 +51,9 @@ type Result struct {
 type Package struct {
 	Dir           string
 	Before, After Time
-	Slots         int // the argument of the DefaultParallel that it gets, or 0
+	// Overlaps says that more tests run at once. If not, the tests' times differ only by chance.
+	Overlaps bool
+	Slots    int // the argument of the DefaultParallel that it gets, or 0
 }
 
 // A Note is about a package, and no one suite.
