@@ -111,7 +111,7 @@ func (s *subject) serializeAll(r *round, faults []fault) {
 			own.tests = filter(f.tests, func(test string) bool { _, m := s.methodIn(test); return m == method })
 			why := sighting{own, r, s}.inParallel()
 			methods = append(methods, method)
-			s.serializeFor(method, string(f.kind)+" in parallel"+f.quote(), why)
+			s.serializeFor(method, f.comment(), why)
 		}
 	}
 	for _, rivals := range s.Rivals {

@@ -152,6 +152,7 @@ func (c *check) stressFaults() ([]fault, error) {
 		n *= 2 // What went wrong may not do so every time.
 	}
 	r := c.stress
+	r.learnFrom(c.plain)
 	faults, err := r.runPlan(c.stressed(), gotest.Repeat{Min: n, Max: n})
 	if err == nil && len(r.last.Tests) == 0 && !r.last.Passed {
 		err = errors.New(strings.TrimSpace(r.last.Output))

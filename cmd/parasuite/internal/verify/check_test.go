@@ -289,7 +289,7 @@ func TestStepsBack(t *testing.T) {
 	checkRows(t, simulation{}, []row{
 		{"nothing differs", nil, "together beside", ""},
 		{"fails beside others", when(beside, func(w *world) { w.fail("TestB/TestX") }), "together", "//parasuite:alone TestB/TestX failed in parallel"},
-		{"fails beside its own", when(crowded, failY), "together -Y", "TestY // failed in parallel (no luck)"},
+		{"fails beside its own", when(crowded, failY), "together -Y", "TestY // failed in parallel\n"},
 		{"and when serial", when(parallel, failY), "sequential", "in parallel, TestB/TestY failed (no luck), though it passed before;"},
 		{"most tests fail", func(w *world) {
 			for _, method := range filter([]string{"TestX", "TestY"}, w.overlaps) {
@@ -373,6 +373,8 @@ func TestIsolation(t *testing.T) {
 		{"a test differs", when(crowded, failY), "isolated -Y", "TestY // failed in parallel"},
 		{"and when serial", when(parallel, failY), "sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
 		{"a flake that waits", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "isolated -Y", "TestY // fails now and then"},
+		{"which also fails under stress", when(func(w *world) bool { return w.flags.Has("race") && w.after || !w.flags.Has("race") && w.Rounds%8 == 0 }, failY),
+			"isolated -Y", "TestY // fails now and then"},
 		{"a new race", when(crowded, func(w *world) { w.raceInY("work") }), "isolated -Y", "TestY // raced in parallel (in m.work)"},
 		{"another race in a racy suite", func(w *world) { w.raceInY(fmt.Sprint("work", w.after)) }, "isolated beside", cause},
 	})

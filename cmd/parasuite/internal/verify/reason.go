@@ -78,6 +78,14 @@ var (
 // maxDetail is the most runes of a test's own words that a line of the report quotes.
 const maxDetail = 100
 
+// comment words f for the source. It quotes no line of a log, which would mean little there.
+func (f fault) comment() string {
+	if f.kind == raced || assertion.MatchString(f.output) {
+		return string(f.kind) + " in parallel" + f.quote()
+	}
+	return string(f.kind) + " in parallel"
+}
+
 // quote returns the detail in brackets, if there is any.
 func (f fault) quote() string {
 	if detail := f.detail(); detail != "" {

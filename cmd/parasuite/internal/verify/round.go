@@ -73,6 +73,16 @@ func (r *round) inherit(other *round) {
 	r.first, r.results, r.excluded, r.known = other.first, maps.Clone(other.results), maps.Clone(other.excluded), maps.Clone(other.known)
 }
 
+// learnFrom takes over what the other round has found to vary, hang or crash since.
+func (r *round) learnFrom(other *round) {
+	maps.Copy(r.excluded, other.excluded)
+	for name, result := range other.results {
+		if result == varies {
+			r.results[name] = varies
+		}
+	}
+}
+
 // errCannotRun means that the tests do not run as they are.
 var errCannotRun = errors.New("the tests must run as they are first")
 

@@ -62,6 +62,8 @@ func (c *check) settle() {
 			why := *s.slowestException().Reason
 			why.Text += " (too little of the suite could overlap without that test)"
 			s.stop(&why)
+		} else if s.Mode == plan.Isolated && len(s.times) > 0 && !savesEnough(s.total, s.leastTime()) {
+			s.savesTooLittle()
 		}
 	}
 	c.onTrial = filter(c.onTrial, func(s *subject) bool { return s.Mode == plan.Isolated && !s.isLeft() })
