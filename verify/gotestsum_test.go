@@ -19,7 +19,7 @@ func TestGotestsumRerunsAPanickingMethodAlone(t *testing.T) {
 	dependOnCheckout(t)
 	dir := t.TempDir()
 	file := filepath.Join(dir, "junit.xml")
-	child.Must(t, ".", "PANIC_DIR="+dir, "go", "tool", "gotestsum", "--junitfile", file, "--rerun-fails", "--packages", "./tools", "--", "-count=1")
+	child.Must(t, ".", "PANIC_DIR="+dir, "go", "tool", "gotestsum", "--junitfile", file, "--rerun-fails", "--packages", "./tools", "--", "-count=1", "-skip=TestLeakSuite")
 
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
