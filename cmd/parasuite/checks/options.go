@@ -2,7 +2,6 @@ package checks
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
 	"slices"
 
@@ -106,7 +105,7 @@ func (x *source) optionsValue(e ast.Expr, callers []*model.Func) (opts options) 
 func (o *options) set(info *types.Info, name string, value ast.Expr) {
 	sure := info.Types[value].Value != nil
 	if name == "Serial" {
-		o.Serial, sure = constantStrings(info, value)
+		o.Serial, sure = model.ConstantStrings(info, value)
 	}
 	o.Set, o.Unsure = without(o.Set, name), without(o.Unsure, name)
 	switch {
@@ -121,21 +120,6 @@ func (o *options) set(info *types.Info, name string, value ast.Expr) {
 // without returns a copy of names that lacks some of them.
 func without(names []string, unwanted ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
-}
-
-func constantStrings(info *types.Info, e ast.Expr) (list []string, ok bool) {
-	lit, ok := e.(*ast.CompositeLit)
-	if !ok {
-		return nil, false
-	}
-	for _, elt := range lit.Elts {
-		v := info.Types[elt].Value
-		if v == nil {
-			return nil, false
-		}
-		list = append(list, constant.StringVal(v))
-	}
-	return list, true
 }
 
 func isOptions(t types.Type) bool { return model.IsNamed(t, string(model.Parasuite), "Options") }

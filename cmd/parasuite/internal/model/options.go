@@ -90,7 +90,7 @@ func (o *Options) set(info *types.Info, elt ast.Expr) bool {
 	case "Inherit":
 		o.Inherit, ok = constantBool(info, kv.Value)
 	case "Serial":
-		o.Serial, ok = constantStrings(info, kv.Value)
+		o.Serial, ok = constantStringsOrNil(info, kv.Value)
 	}
 	return ok
 }
@@ -100,10 +100,16 @@ func constantBool(info *types.Info, e ast.Expr) (b, ok bool) {
 	return v != nil && constant.BoolVal(v), v != nil
 }
 
-func constantStrings(info *types.Info, e ast.Expr) (list []string, ok bool) {
+func constantStringsOrNil(info *types.Info, e ast.Expr) (list []string, ok bool) {
+	list, ok = ConstantStrings(info, e)
+	return list, ok || info.Types[e].IsNil()
+}
+
+// ConstantStrings returns the elements of e, if that is a literal list of constant strings.
+func ConstantStrings(info *types.Info, e ast.Expr) (list []string, ok bool) {
 	lit, ok := e.(*ast.CompositeLit)
 	if !ok {
-		return nil, info.Types[e].IsNil()
+		return nil, false
 	}
 	for _, elt := range lit.Elts {
 		v := info.Types[elt].Value
