@@ -91,22 +91,24 @@ func (b *binary) disturbs(uses []*reach.Deed) *Finding {
 // changedBy returns a change that one of the entry functions or its suites makes, and that
 // the code with the given deeds may notice. Even one that is undone later counts.
 func (b *binary) changedBy(entries []*reach.Func, uses []*reach.Deed) *reach.Route {
-	changes, seen := b.allTests().Deeds(b.hasUnseenUsers), map[reach.Target]bool{}
+	graph := b.allTests()
+	changes, seen := graph.Deeds(b.hasUnseenUsers), map[reach.Target]bool{}
 	for _, use := range uses {
 		if !seen[use.Target] {
-			changes, seen[use.Target] = append(changes, b.graph.DeedsOn(use.Target, (*reach.Deed).Changes)...), true
+			changes, seen[use.Target] = append(changes, graph.DeedsOn(use.Target, (*reach.Deed).Changes)...), true
 		}
 	}
-	return b.graph.Routes(changes, reach.Unsure).First(entries)
+	return graph.Routes(changes, reach.Unsure).First(entries)
 }
 
 // lookedAt returns a look at target by a test of the binary that has not set it first.
 // The deeds in own do not count.
 func (b *binary) lookedAt(target reach.Target, own []*reach.Deed) *reach.Route {
+	graph := b.allTests()
 	others := func(match func(*reach.Deed) bool) []*reach.Deed {
-		return b.allTests().DeedsOn(target, func(d *reach.Deed) bool { return match(d) && !slices.Contains(own, d) })
+		return graph.DeedsOn(target, func(d *reach.Deed) bool { return match(d) && !slices.Contains(own, d) })
 	}
-	looks, sets := b.allTests().Routes(others(isLook), reach.Deep), b.graph.Routes(others(assigns), reach.Unsure|reach.Late)
+	looks, sets := graph.Routes(others(isLook), reach.Deep), graph.Routes(others(assigns), reach.Unsure|reach.Late)
 	for _, test := range b.tests {
 		if look := looks[test]; look != nil && (sets[test] == nil || look.Pos < sets[test].Pos) {
 			return look

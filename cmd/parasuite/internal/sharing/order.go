@@ -80,8 +80,11 @@ func (o order) through(d *reach.Deed) *Finding {
 	if look := o.lastLook(d.Target); look != nil {
 		return relies(look, d.Target.Name, o.tests[changer])
 	}
+	if d.Kind != reach.UseGlobal {
+		return nil
+	}
 	for _, b := range o.binaries {
-		if look := b.lookedAt(d.Target, o.DeedsOn(d.Target, anyDeed)); look != nil && d.Kind == reach.UseGlobal {
+		if look := b.lookedAt(d.Target, o.DeedsOn(d.Target, anyDeed)); look != nil {
 			return relies(look, d.Target.Name, o.tests[changer])
 		}
 	}
