@@ -51,9 +51,7 @@ func TestRandomSuitesWithHangs(t *testing.T) {
 	const size = 50
 	for first := 0; first < howMany()/20; first += size {
 		b := scenario.Batch{Mode: scenario.Verbose, Basic: first/size%2 == 0, Parallel: 1000, Procs: 2}
-		for i := range size {
-			b.Scenarios = append(b.Scenarios, rapid.Custom(hangingSuite).Example(int(*seed)+first+i))
-		}
+		b.Scenarios = examplesOf(hangingSuite, first, size)
 		scenario.Check(t, b)
 	}
 }
@@ -65,11 +63,17 @@ func TestRandomSuitesWithCtrlC(t *testing.T) {
 	const size = 200
 	for first := 0; first < howMany()/5; first += size {
 		b := scenario.Batch{Mode: scenario.Plain, Basic: first/size%2 == 0, Parallel: 5000, Procs: 2}
-		for i := range size {
-			b.Scenarios = append(b.Scenarios, rapid.Custom(waitingSuite).Example(int(*seed)+first+i))
-		}
+		b.Scenarios = examplesOf(waitingSuite, first, size)
 		scenario.CheckInterrupted(t, b)
 	}
+}
+
+// examplesOf returns n of the scenarios that generate makes from the seed, beginning at number first.
+func examplesOf(generate func(*rapid.T) scenario.Scenario, first, n int) (all []scenario.Scenario) {
+	for i := range n {
+		all = append(all, rapid.Custom(generate).Example(int(*seed)+first+i))
+	}
+	return all
 }
 
 func waitingSuite(t *rapid.T) scenario.Scenario {
