@@ -2,6 +2,9 @@ MODULES := . examples cmd/parasuite verify bench
 # Suites that the library's tests run in a child process; ./... leaves them out.
 FIXTURES := ./suite/testdata/fixtures ./suite/testdata/names ./suite/testdata/servers ./internal/testkit/scenario/testdata/player
 
+# The linter's cache holds absolute paths, so checkouts must not share it.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.bin/lint-cache
+
 each = @set -e; for module in $(1); do echo "$$module: $(2)"; (cd $$module && $(2)); done
 
 .PHONY: test examples lint cross stress fuzz bench
