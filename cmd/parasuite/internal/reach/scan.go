@@ -63,6 +63,9 @@ func (s *scanner) modeOf(node ast.Node) (mode Mode) {
 	if s.fn.isTest && s.isLate(node) {
 		mode |= Late
 	}
+	if s.fn.isTest && (outliner{s.facts, s.fn}).restores(node) {
+		mode |= Late | restoring
+	}
 	return mode
 }
 

@@ -93,7 +93,9 @@ func (o order) through(d *reach.Deed) *Finding {
 
 // replaces reports whether d gives all of its target a new value. To change a part of a
 // map or an object later does not undo what came before.
-func replaces(d *reach.Deed) bool { return assigns(d) || d.Changes() && d.Var == nil && !d.Whole }
+func replaces(d *reach.Deed) bool {
+	return assigns(d) || d.Restores() || d.Changes() && d.Var == nil && !d.Whole
+}
 
 // isLook reports whether d may learn something of its target. To hand that to
 // the code under test is not to look at it.

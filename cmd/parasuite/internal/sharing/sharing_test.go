@@ -65,6 +65,7 @@ func TestOrder(t *testing.T) {
 	const level = plain + "var level int\n"
 	const inG = "type G struct{ id int }; type S struct{ suite.Suite[S, G] }\n"
 	set := fixture("map[int]int", "nil")
+	box := fixture("*Box", "new(Box)") + "type Box struct{ n int }; func (b *Box) GetN() int { return b.n }; func (b *Box) SetN(n int) { b.n = n }"
 	server := fixture("string", "httptest.NewServer(nil).URL")
 	check(t, func(r *Reading) *Finding { return r.Order }, []row{
 		{"a number after Test", "the name of Test01_Init", plain + hook("Test01_Init", "") + tests("")},
@@ -75,6 +76,9 @@ func TestOrder(t *testing.T) {
 		{"a package variable", "TestB looks at level, which TestA leaves changed", level + tests("set()", "s.Zero(level)") + "func set() { level = 1 }"},
 		{"looked at earlier", "", level + tests("s.Zero(level)", "level = 1")},
 		{"put back", "", level + tests("level = 1; defer func() { level = 0 }()", "s.Zero(level)")},
+		{"put back by hand", "", level + tests("old := level; level = 1; level = old", "s.Zero(level)")},
+		{"given another saved value", "TestB looks at level", level + tests("old := len(os.Args); level = old", "s.Zero(level)")},
+		{"which has changed since", "TestB looks at level", level + tests("old := level; old++; level = old", "s.Zero(level)")},
 		{"set first", "", level + tests("level = 1", "level = 2; s.Zero(level)")},
 		{"set afterwards", "TestB looks at level", level + tests("level = 1", "s.Zero(level); level = 2")},
 		{"set by a hook", "", level + hook("SetupTest", "level = 0") + tests("level++", "s.Zero(level)")},
@@ -94,6 +98,10 @@ func TestOrder(t *testing.T) {
 		{"only changed", "", set + tests("s.f[1]++", "s.f[2]++")},
 		{"by TearDownSuite", "TearDownSuite looks at f", set + tests("s.f[1]++") + hook("TearDownSuite", "s.Len(s.f, 1)")},
 		{"which only clears it", "", set + tests("s.f[1]++") + hook("TearDownSuite", "clear(s.f)")},
+		{"put back by a setter", "", box + tests("old := s.f.GetN(); s.f.SetN(1); s.f.SetN(old)", "s.Zero(s.f.GetN())")},
+		{"a setter given another value", "TestB looks at f", box + tests("old := new(Box).GetN(); s.f.SetN(old)", "s.Zero(s.f.GetN())")},
+		{"a channel that is only waited for", "", fixture("chan int", "nil") + tests("<-s.f", "s.NotNil(s.f)")},
+		{"a channel that is sent to", "TestB looks at f", fixture("chan int", "nil") + tests("s.f <- 1", "s.Equal(1, <-s.f)")},
 		{"a test's own field", "", "type S struct{ suite.Basic; n int }" + tests("s.n++", "s.Zero(s.n)")},
 
 		{"the environment", "TestB looks at the environment", plain + tests(`os.Setenv("A", "")`, `s.Empty(os.Getenv("A"))`)},
