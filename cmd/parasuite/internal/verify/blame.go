@@ -85,20 +85,13 @@ func (c *check) stepBack(s *subject, r *round, faults []fault) {
 		if s.Alone = seen.inParallel(); len(c.suspects(seen.fault)) > 1 {
 			s.Alone.Seen = "" // A directive would blame it for what may be another's doing.
 		}
-	case s.Mode == plan.Together && c.tryIsolation(s, seen):
+	case s.Mode == plan.Together && s.CanIsolate && s.isEnough(s.total-s.leastTime()):
+		s.Mode, s.Why = plan.Isolated, seen.inParallel()
 	case len(hard) == 0 && guesses <= maxGuesses:
 		s.serializeAll(r, faults)
 	default:
 		s.stop(seen.inParallel())
 	}
-}
-
-func (c *check) tryIsolation(s *subject, seen sighting) bool {
-	if !s.CanIsolate || !savesEnough(s.total, s.leastTime()) {
-		return false
-	}
-	s.Why = seen.inParallel()
-	return c.try(s, plan.Isolated)
 }
 
 // serializeAll makes the tests of faults serial, and with each one its rivals.

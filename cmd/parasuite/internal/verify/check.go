@@ -20,7 +20,6 @@ type check struct {
 	plain, stress *round
 	notes         []string
 
-	onTrial    []*subject    // those whose isolation has yet to show that it saves time
 	wantsSlots bool          // the plan has DefaultParallel, if any tests overlap
 	timeAfter  time.Duration // of the plan's last clean run in the plain round
 	guesses    []guess
@@ -91,8 +90,8 @@ func (c *check) begin() (err error) {
 		s.observe(c.baseline)
 		if doubts, checked := c.doubts(s); checked == 0 && len(doubts) > 0 {
 			s.stop(s.reason("", "no test could be checked, as "+doubts[0]+"; run -verify where its tests pass", ""))
-		} else if s.Mode == plan.AsIs && s.Untried != plan.AsIs && len(s.roots) > 0 {
-			c.try(s, s.Untried)
+		} else if s.Mode == plan.AsIs && len(s.times) > 0 {
+			s.Mode = s.Untried
 		}
 	}
 	c.wantsSlots = c.job.Slots > c.job.Cores && c.baseline.Duration() > 2*leastSavedBySlots
@@ -103,6 +102,9 @@ func (c *check) begin() (err error) {
 func (c *check) runRound(r *round) error {
 	state := c.state()
 	faults, err := c.faults(r)
+	if err == nil {
+		faults, err = c.excuseSerialFlakes(r, faults)
+	}
 	if err == nil && len(faults) > 0 {
 		faults, err = r.confirm(faults, c.hasCheapCure)
 	}
@@ -118,7 +120,7 @@ func (c *check) runRound(r *round) error {
 	}
 	if r.cleanFor = state; r == c.plain && c.changes() {
 		c.timeAfter = meanDuration(r.last)
-		c.judgeTrials(r.last)
+		c.timeIsolation(r.last)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -47,10 +48,11 @@ type world struct {
 // A simulation says how a world is made.
 type simulation struct {
 	setup, body string
-	slow        bool          // B's methods take a second each, and not a microsecond
-	overhead    time.Duration // of a process for a test
-	cores       int           // 2 if it is 0
-	scenario    func(*world)  // it is called for each run of the binary
+	slow        bool                     // B's methods take a second each, and not a microsecond
+	times       map[string]time.Duration // of some methods, by their full names
+	overhead    time.Duration            // of a process for a test
+	cores       int                      // 2 if it is 0
+	scenario    func(*world)             // it is called for each run of the binary
 }
 
 func (w *world) add(parent *gotest.Test, name string, start time.Time, d time.Duration) *gotest.Test {
@@ -165,7 +167,7 @@ func (sim simulation) runBinary(w *world) {
 	for _, name := range []string{"A", "B", "C"} {
 		root, at := w.add(nil, "Test"+name, start, 0), start
 		for _, method := range []string{"TestX", "TestY", "TestZ"} {
-			d := time.Microsecond
+			d := cmp.Or(sim.times["Test"+name+"/"+method], time.Microsecond)
 			if name == "B" && sim.slow {
 				d = time.Second
 			}
@@ -375,6 +377,8 @@ func TestIsolation(t *testing.T) {
 		{"a flake that waits", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "isolated -Y", "TestY // fails now and then"},
 		{"which also fails under stress", when(func(w *world) bool { return w.flags.Has("race") && w.after || !w.flags.Has("race") && w.Rounds%8 == 0 }, failY),
 			"isolated -Y", "TestY // fails now and then"},
+		{"a flake that only shows with the change", when(func(w *world) bool { return crowded(w) || parallel(w) && w.Rounds == 2 }, failY),
+			"isolated -Y", "TestY // failed in parallel"},
 		{"a new race", when(crowded, func(w *world) { w.raceInY("work") }), "isolated -Y", "TestY // raced in parallel (in m.work)"},
 		{"another race in a racy suite", func(w *world) { w.raceInY(fmt.Sprint("work", w.after)) }, "isolated beside", cause},
 	})
@@ -386,6 +390,56 @@ func TestIsolation(t *testing.T) {
 	checkRows(t, simulation{slow: true}, []row{
 		{"reading missed something", when(func(w *world) bool { return w.is("B", "together") }, failY), "isolated", "in parallel, TestB/TestY failed"},
 	})
+}
+
+func TestSerialTestThatFailsByChance(t *testing.T) {
+	// run returns TestY in a run of its suite. A lower-case name stands for a paused test.
+	run := func(result gotest.Result, earlier ...string) *gotest.Test {
+		suite := new(gotest.Test)
+		for _, name := range append(earlier, "Y") {
+			test := &gotest.Test{Name: name, Parent: suite, Result: result}
+			if name == strings.ToLower(name) {
+				test.Pause = time.Unix(1, 0)
+			}
+			suite.Children = append(suite.Children, test)
+		}
+		return suite.Children[len(earlier)]
+	}
+	for _, tc := range []struct {
+		name string
+		runs []*gotest.Test
+		want bool
+	}{
+		{"always fails", []*gotest.Test{run(gotest.Fail), run(gotest.Fail)}, false},
+		{"needs an earlier test", []*gotest.Test{run(gotest.Pass, "A"), run(gotest.Fail), run(gotest.Fail, "B")}, false},
+		{"varies after the same tests", []*gotest.Test{run(gotest.Pass, "A", "B"), run(gotest.Fail, "B", "A")}, true},
+		{"paused tests do not count", []*gotest.Test{run(gotest.Pass, "a"), run(gotest.Fail, "b")}, true},
+	} {
+		if got := variesByChance(tc.runs); got != tc.want {
+			t.Errorf("%s: got %v", tc.name, got)
+		}
+	}
+}
+
+// Each of these suites has one slow test, so it gains only by running beside others.
+func TestIsolationThatLetsSuitesOverlap(t *testing.T) {
+	for _, tc := range []struct {
+		name     string
+		setup    string
+		other    time.Duration // the time of A
+		overhead time.Duration
+		want     string
+	}{
+		{"another suite is as slow", "n++", 2 * time.Second, 0, "isolated beside"},
+		{"no other suite is slow", "n++", time.Millisecond, 0, "sequential"},
+		{"its processes cost more than it took", "n++", time.Minute, 2 * time.Second, "sequential"},
+		{"it is beside others anyway", `exec.Command("true")`, 2 * time.Second, 0, "sequential beside"},
+	} {
+		c, _ := simulation{setup: tc.setup, overhead: tc.overhead, times: map[string]time.Duration{"TestA/TestX": tc.other, "TestB/TestX": 2 * time.Second}}.run(t)
+		if got := describe(c.suites[1]); got != tc.want {
+			t.Errorf("%s: got %s, want %s", tc.name, got, tc.want)
+		}
+	}
 }
 
 func TestDefaultParallel(t *testing.T) {

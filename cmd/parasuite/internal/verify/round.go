@@ -182,6 +182,14 @@ func (r *round) merge(run *gotest.Run) {
 	}
 }
 
+// distrust notes that the result of a test varies, and with it those of its ancestors.
+func (r *round) distrust(test string) {
+	above := prefixes(test)
+	for _, name := range above[:len(above)-1] {
+		r.results[name] = varies
+	}
+}
+
 func (r *round) isWanted(test string) bool {
 	return r.exclusion(test) == "" && (r.wanted == nil || slices.Contains(r.wanted, gotest.Root(test)))
 }

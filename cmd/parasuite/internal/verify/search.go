@@ -79,10 +79,7 @@ func (e *search) dismiss() {
 	if r.known[f.key()] = true; f.kind == hung || f.kind == crashed {
 		r.exclude([]fault{f})
 	} else if len(f.tests) > 0 && f.kind != raced {
-		above := prefixes(f.tests[0])
-		for _, name := range above[:len(above)-1] {
-			r.results[name] = varies
-		}
+		r.distrust(f.tests[0])
 	}
 	e.check.notes = append(e.check.notes, sighting{f, r, nil}.String()+"; no suite was found to cause that, so it is not checked")
 }
@@ -140,14 +137,14 @@ func (e *search) showsWith(steps []step) bool {
 		return false
 	}
 	c := e.check
-	restore, wantsSlots, onTrial := plan.Snapshot(c.job.Families), c.wantsSlots, c.onTrial
+	restore, wantsSlots := plan.Snapshot(c.job.Families), c.wantsSlots
 	for _, st := range steps {
 		st.take()
 	}
 	var faults []fault
 	faults, e.err = c.faults(e.round)
 	restore()
-	c.wantsSlots, c.onTrial = wantsSlots, onTrial
+	c.wantsSlots = wantsSlots
 	return slices.ContainsFunc(faults, func(f fault) bool { return f.key() == e.fault.key() })
 }
 

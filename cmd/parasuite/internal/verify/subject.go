@@ -27,6 +27,8 @@ type subject struct {
 	// These are from the baseline.
 	times map[string]time.Duration // by method
 	total time.Duration
+
+	timeIsolated *time.Duration // nil until a run has shown it
 }
 
 func (s *subject) isLeft() bool { return s.family.Left != nil }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -12,70 +13,35 @@ import (
 // This file has the choices that rest on time, and not on results.
 
 const (
-	// A process for each test must save this much, and a fifth of the suite's time.
-	leastSavedByIsolation = 500 * time.Millisecond
 	// DefaultParallel must save this much, and a tenth of the package's time.
 	leastSavedBySlots = 100 * time.Millisecond
 	// A test that takes less than this does not wait, so a busy machine cannot fail it.
 	instant = 10 * time.Millisecond
 )
 
-func savesEnough(before, after time.Duration) bool {
-	return before-after >= max(leastSavedByIsolation, before/5)
-}
-
-// try puts s in a mode, unless the baseline shows that this cannot pay.
-func (c *check) try(s *subject, mode plan.Mode) bool {
-	if mode == plan.Isolated && !savesEnough(s.total, s.leastTime()) {
-		s.savesTooLittle()
-		return false
-	}
-	if s.Mode = mode; mode == plan.Isolated {
-		c.onTrial = append(c.onTrial, s)
-	}
-	return true
-}
-
-func (s *subject) savesTooLittle() {
-	why := *s.Why
-	why.Text += " (a process for each test would save too little)"
-	s.Mode, s.Why, s.Untried, s.CanIsolate = plan.AsIs, &why, plan.AsIs, false
-}
-
-// judgeTrials keeps the isolation of the suites that were quicker for it in run.
-func (c *check) judgeTrials(run *gotest.Run) {
-	for _, s := range c.onTrial {
-		if s.Mode == plan.Isolated && !savesEnough(s.total, s.timeIn(run)) {
-			s.savesTooLittle()
-		}
-	}
-	c.onTrial = nil
-}
-
-// onHold keeps an entry function sequential while a suite is being timed.
-var onHold = new(plan.Reason)
-
 // settle draws the consequences of the choices so far.
 func (c *check) settle() {
 	for _, s := range c.suites {
+		if s.Alone == onHold {
+			s.Alone = nil
+		}
 		if s.Mode != plan.AsIs && s.isMostlySerial() {
 			why := *s.slowestException().Reason
 			why.Text += " (too little of the suite could overlap without that test)"
 			s.stop(&why)
-		} else if s.Mode == plan.Isolated && len(s.times) > 0 && !savesEnough(s.total, s.leastTime()) {
-			s.savesTooLittle()
 		}
 	}
-	c.onTrial = filter(c.onTrial, func(s *subject) bool { return s.Mode == plan.Isolated && !s.isLeft() })
-	for _, s := range c.suites {
-		if len(c.onTrial) > 0 && s.Alone == nil {
-			s.Alone = onHold
-		} else if len(c.onTrial) == 0 && s.Alone == onHold {
-			s.Alone = nil
+	c.judgeIsolation()
+	if slices.ContainsFunc(c.suites, (*subject).needsTiming) {
+		for _, s := range c.suites {
+			s.Alone = cmp.Or(s.Alone, onHold)
 		}
 	}
 	c.placeSlots()
 }
+
+// onHold keeps the entry functions sequential while an isolated suite is being timed.
+var onHold = new(plan.Reason)
 
 // placeSlots has the first suite that overlaps bring the call of DefaultParallel.
 func (c *check) placeSlots() {
@@ -134,39 +100,6 @@ func (c *check) dropSlots(timeWithout time.Duration) {
 	c.wantsSlots, c.timeAfter = false, timeWithout
 	c.settle()
 	c.plain.cleanFor, c.stress.cleanFor = c.state(), c.state()
-}
-
-// retime corrects the times of the tests that were quicker by themselves than in
-// the baseline. A flaky one may have spent that waiting for a timeout.
-func (c *check) retime() {
-	for unit, quickest := range c.plain.quickest {
-		for _, s := range owners(c.suites, unit) {
-			if _, method := s.methodIn(unit); c.plain.results[unit] == varies && quickest < s.times[method] {
-				s.total -= s.times[method] - quickest
-				s.times[method] = quickest
-			}
-		}
-	}
-}
-
-// shelterFlakes makes serial the tests that have failed in parallel, though not
-// for the first time. One that waits fails more often while others keep the machine busy.
-// It does the same for those that are left out of the runs, since nothing is known of them.
-func (c *check) shelterFlakes() {
-	for unit, kind := range c.plain.excluded {
-		for _, s := range owners(c.suites, unit) {
-			if _, method := s.methodIn(unit); s.Mode != plan.AsIs && method != "" {
-				s.serialize(method, s.reason(method, method+" "+string(kind)+" even when it was sequential, and so was not checked; cure that", ""))
-			}
-		}
-	}
-	for _, t := range c.plain.last.Failures() {
-		for _, s := range owners(c.suites, t.Name) {
-			if _, method := s.methodIn(t.Name); s.Mode != plan.AsIs && c.plain.results[t.Name] == varies && s.times[method] >= instant {
-				s.serialize(method, s.reason(method, method+" fails now and then, and may do so more often beside others; make it independent of timing", ""))
-			}
-		}
-	}
 }
 
 func meanDuration(run *gotest.Run) time.Duration {
