@@ -122,7 +122,7 @@ func parallelOutcome(s *plan.Suite, text string) (token.Pos, string) {
 		text += " except for " + someOf(serial)
 	}
 	if s.Mode == plan.Isolated {
-		return s.Why.Pos, text + ": " + s.Why.Text
+		return s.Why.Pos, text + ": " + s.Why.Cause()
 	} else if why := s.WhyAlone(); why != nil && len(serial) == 0 {
 		return why.Pos, text + ", but not beside other suites: " + why.Text
 	}

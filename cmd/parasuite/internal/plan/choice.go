@@ -44,8 +44,7 @@ type Exception struct {
 
 // CommentFor returns the cause in why, as a comment that can follow the name of test.
 func CommentFor(test string, why *Reason) string {
-	cause, _, _ := strings.Cut(why.Text, "; ")
-	cause, _, _ = strings.Cut(cause, " (at ") // A line's number would not stay true.
+	cause, _, _ := strings.Cut(why.Cause(), " (at ") // A line's number would not stay true.
 	return strings.TrimPrefix(cause, test+" ")
 }
 

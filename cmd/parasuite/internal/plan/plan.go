@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/load"
@@ -66,6 +67,12 @@ type Reason struct {
 	Text  string
 	Suite *Suite // the suite that it is about; nil for the whole family
 	Seen  string // what a run of the tests has shown, if that is the cause
+}
+
+// Cause returns the text of r without the remedy.
+func (r *Reason) Cause() string {
+	cause, _, _ := strings.Cut(r.Text, "; ")
+	return cause
 }
 
 func because(pos token.Pos, format string, args ...any) *Reason {
