@@ -1,6 +1,6 @@
 // Package facts answers questions about code: what a call reaches, where a value
 // flows, and what touches the process. It decides nothing: the
-// checks and the planner each read its answers by their own policy.
+// checks and package plan each read its answers by their own policy.
 package facts
 
 import (

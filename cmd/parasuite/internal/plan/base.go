@@ -11,7 +11,7 @@ import (
 )
 
 // sharedBases says whether one value of a base may serve several suites, or several runs.
-type sharedBases struct{ *planner }
+type sharedBases struct{ *codebase }
 
 // checkSharedBase allows for the library's copying a base that is embedded by
 // pointer: whoever else has that pointer sees nothing of the run.
@@ -68,7 +68,7 @@ func (p sharedBases) givenBases(s *Suite) (bases []model.Mention) {
 }
 
 func (p sharedBases) basesOf(pkg *model.Package, lit *ast.CompositeLit) (bases []model.Mention) {
-	for _, e := range p.passedOn(pkg.Info, lit) {
+	for _, e := range passedOn(p.Program, pkg.Info, lit) {
 		if t := pkg.Info.TypeOf(e); model.IsReference(t) && p.SuiteOf(t) != nil {
 			bases = append(bases, model.Mention{Expr: e, Pkg: pkg})
 		}

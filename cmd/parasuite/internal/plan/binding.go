@@ -10,7 +10,7 @@ import (
 )
 
 // coreUses says whether the uses of testify's own Suite, its T and its assertions can move.
-type coreUses struct{ *planner }
+type coreUses struct{ *codebase }
 
 // checkBinding looks at what binds a value of s to a test. Under suite.Run an
 // instance stays with its test. Outside it, a Basic may be bound with SetT.

@@ -7,9 +7,12 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// declarations says whether a suite's type, its methods and its calls of Run can be rewritten.
+type declarations struct{ *codebase }
+
 // checkDeclaration requires s to spell out what it embeds, since that is what is
 // rewritten.
-func (p *planner) checkDeclaration(s *Suite) *Reason {
+func (p declarations) checkDeclaration(s *Suite) *Reason {
 	if _, ok := s.Spec.Type.(*ast.StructType); !ok {
 		return because(s.Spec.Pos(), "%s is defined as another suite; make it a struct that embeds that suite", s.Name())
 	}
@@ -32,7 +35,7 @@ func (s *Suite) ident(field *types.Var) *ast.Ident {
 }
 
 // checkEmbedder refuses a struct that embeds the suite, but has no name.
-func (p *planner) checkEmbedder(m model.Mention) *Reason {
+func (p declarations) checkEmbedder(m model.Mention) *Reason {
 	field, ok := m.Parent().(*ast.Field)
 	if !ok || len(field.Names) > 0 {
 		return nil

@@ -16,12 +16,12 @@ type Defer struct {
 
 // addDefers turns the defer statements of fn into cleanups of test.
 func (t *tail) addDefers(fn function, test *types.Var) *Reason {
-	return firstReason(t.planner.facts.Deferrals(fn.pkg, fn.node), func(d facts.Deferral) *Reason {
+	return firstReason(t.codebase.facts.Deferrals(fn.pkg, fn.node), func(d facts.Deferral) *Reason {
 		t.defers = appendNew(t.defers, Defer{d.Stmt, test, fn.node})
 		if why := whyNoCleanup(d, fn.pkg.Info); why != "" {
 			return because(d.Stmt.Pos(), "this defer must wait for %s, but %s", t.work, why)
 		}
-		return t.planner.checkEditable(d.Stmt.Pos())
+		return t.codebase.checkEditable(d.Stmt.Pos())
 	})
 }
 

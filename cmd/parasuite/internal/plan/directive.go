@@ -17,7 +17,7 @@ const (
 )
 
 // checkDirectives requires the type of s to have none of the named directives.
-func (p *planner) checkDirectives(s *model.Suite, names ...string) *Reason {
+func (p *codebase) checkDirectives(s *model.Suite, names ...string) *Reason {
 	doc := p.docOf(s)
 	if doc == nil {
 		return nil
@@ -30,7 +30,7 @@ func (p *planner) checkDirectives(s *model.Suite, names ...string) *Reason {
 	})
 }
 
-func (p *planner) docOf(s *model.Suite) *ast.CommentGroup {
+func (p *codebase) docOf(s *model.Suite) *ast.CommentGroup {
 	if s.Spec == nil {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // checkAllEditable requires all the code of s to be in files that may be rewritten.
-func (p *planner) checkAllEditable(s *Suite) *Reason {
+func (p declarations) checkAllEditable(s *Suite) *Reason {
 	if s.Spec == nil {
 		embedder := s.family.Suites[len(s.family.Suites)-1]
 		return because(embedder.Obj.Pos(), "its base %s is in another module; migrate that module together with this one, in a go.work", s.Obj.Type())
@@ -22,7 +22,7 @@ func (p *planner) checkAllEditable(s *Suite) *Reason {
 	return p.checkEditable(s.Spec.Pos())
 }
 
-func (p *planner) checkEditable(pos token.Pos) *Reason { return WhyNotEditable(p.ws, pos) }
+func (p *codebase) checkEditable(pos token.Pos) *Reason { return WhyNotEditable(p.ws, pos) }
 
 // WhyNotEditable returns why the file that holds pos must not be rewritten, or nil.
 func WhyNotEditable(ws *load.Workspace, pos token.Pos) *Reason {

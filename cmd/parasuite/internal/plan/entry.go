@@ -11,7 +11,7 @@ import (
 )
 
 // checkEntries requires calls of Run that can be rewritten.
-func (p *planner) checkEntries(s *Suite) *Reason {
+func (p declarations) checkEntries(s *Suite) *Reason {
 	return firstReason(s.Entries, func(e *model.Entry) *Reason {
 		if !model.IsReference(e.Pkg.Info.TypeOf(e.Value)) {
 			return because(e.Value.Pos(), "the library's Run takes a pointer to the suite; pass one")
@@ -22,7 +22,7 @@ func (p *planner) checkEntries(s *Suite) *Reason {
 
 // planTails makes all that follows the calls of Run wait for work, which waits
 // for parallel tests and so is not over when Run returns.
-func (p *planner) planTails(s *Suite, work string) *Reason {
+func (p teardowns) planTails(s *Suite, work string) *Reason {
 	return firstReason(s.Entries, func(e *model.Entry) *Reason {
 		defers, reason := p.defersAfter(e, work)
 		for _, d := range defers {
@@ -34,8 +34,8 @@ func (p *planner) planTails(s *Suite, work string) *Reason {
 
 // defersAfter returns the defer statements that follow e, or the reason why
 // something that follows it cannot wait for work.
-func (p *planner) defersAfter(e *model.Entry, work string) ([]Defer, *Reason) {
-	t := &tail{planner: p, work: work}
+func (p teardowns) defersAfter(e *model.Entry, work string) ([]Defer, *Reason) {
+	t := &tail{codebase: p.codebase, work: work}
 	reason := t.followEntry(e)
 	return t.defers, reason
 }
@@ -43,10 +43,10 @@ func (p *planner) defersAfter(e *model.Entry, work string) ([]Defer, *Reason) {
 // A tail finds out whether a call of Run is the last thing that its test does,
 // apart from defer statements that can become cleanups.
 type tail struct {
-	planner *planner
-	work    string     // what is not over when Run returns
-	seen    []ast.Node // the functions whose callers have been followed
-	defers  []Defer
+	codebase *codebase
+	work     string     // what is not over when Run returns
+	seen     []ast.Node // the functions whose callers have been followed
+	defers   []Defer
 
 	allowsSuites bool     // further calls of Run may follow
 	nextSuite    ast.Stmt // the first of those
@@ -59,7 +59,7 @@ func (t *tail) followEntry(e *model.Entry) *Reason {
 // passes reports whether stmt may follow, because it only runs another suite.
 func (t *tail) passes(stmt ast.Stmt) bool {
 	expr, ok := stmt.(*ast.ExprStmt)
-	if !ok || !t.allowsSuites || !slices.ContainsFunc(t.planner.Entries, func(e *model.Entry) bool { return e.Call == expr.X && t.mayOvertake(e) }) {
+	if !ok || !t.allowsSuites || !slices.ContainsFunc(t.codebase.Entries, func(e *model.Entry) bool { return e.Call == expr.X && t.mayOvertake(e) }) {
 		return false
 	}
 	t.nextSuite = cmp.Or(t.nextSuite, stmt)
@@ -69,7 +69,7 @@ func (t *tail) passes(stmt ast.Stmt) bool {
 // mayOvertake reports whether e may run while the tests of an earlier suite still wait.
 func (t *tail) mayOvertake(e *model.Entry) bool {
 	runsCode := func(call *ast.CallExpr) bool { return call != e.Call && !e.Pkg.Info.Types[call.Fun].IsBuiltin() }
-	return e.Suite != nil && !model.Has(e.Call, runsCode) && t.planner.checkDirectives(e.Suite, keepAlone) == nil
+	return e.Suite != nil && !model.Has(e.Call, runsCode) && t.codebase.checkDirectives(e.Suite, keepAlone) == nil
 }
 
 // follow looks at call, which leads to Run and is given the T of test.
@@ -95,11 +95,11 @@ func (t *tail) follow(call model.Mention, test ast.Expr) *Reason {
 
 // followCallers follows each call of fn, whose parameter test is the T.
 func (t *tail) followCallers(fn *model.Func, test *types.Var) *Reason {
-	if pos := t.planner.unloaded[fn.Decl.Name.Pos()]; pos.IsValid() {
-		return t.planner.leftOut(pos, fn.Decl.Name.Name+" would return before "+t.work+", and")
+	if pos := t.codebase.unloaded[fn.Decl.Name.Pos()]; pos.IsValid() {
+		return t.codebase.leftOut(pos, fn.Decl.Name.Name+" would return before "+t.work+", and")
 	}
 	i := slices.Index(slices.Collect(objectOf(fn).Signature().Params().Variables()), test)
-	return firstReason(t.planner.References(fn), func(ref model.Mention) *Reason {
+	return firstReason(t.codebase.References(fn), func(ref model.Mention) *Reason {
 		if call := ref.Call(); call != nil && i < len(call.Args) {
 			return t.follow(ref.Up(), call.Args[i])
 		}

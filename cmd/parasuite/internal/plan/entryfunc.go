@@ -11,7 +11,7 @@ import (
 
 // planEntryFuncs gives each suite the test functions that run it, and that do
 // not call t.Parallel() yet.
-func planEntryFuncs(p *planner, families []*Family) {
+func planEntryFuncs(p *codebase, families []*Family) {
 	planned := map[*model.Suite]*Suite{}
 	for _, f := range families {
 		for _, s := range f.Suites {
@@ -41,7 +41,7 @@ func (fn *EntryFunc) add(e *model.Entry, s *Suite) {
 }
 
 // newEntryFunc returns nil unless go test runs fn as a sequential test.
-func newEntryFunc(p *planner, fn *model.Func) *EntryFunc {
+func newEntryFunc(p *codebase, fn *model.Func) *EntryFunc {
 	sig, name := objectOf(fn).Signature(), fn.Decl.Name.Name
 	if sig.Recv() != nil || !model.IsTestName(name) || !strings.HasSuffix(p.ws.File(fn.Decl.Pos()).Name, "_test.go") ||
 		sig.Params().Len() != 1 || !model.IsNamed(sig.Params().At(0).Type(), "testing", "T") {
@@ -58,7 +58,7 @@ func newEntryFunc(p *planner, fn *model.Func) *EntryFunc {
 }
 
 // checkEntryFunc requires that go test alone calls fn, and that fn can be given a call of Parallel.
-func checkEntryFunc(p *planner, fn *model.Func, t *types.Var) *Reason {
+func checkEntryFunc(p *codebase, fn *model.Func, t *types.Var) *Reason {
 	name, pos := fn.Decl.Name.Name, p.unloaded[fn.Decl.Name.Pos()]
 	if refs := p.References(fn); len(refs) > 0 {
 		pos = refs[0].Expr.Pos()

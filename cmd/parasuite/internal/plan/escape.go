@@ -8,8 +8,11 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// escapes says whether a suite's instance, or a copy of it, gets out of sight.
+type escapes struct{ *codebase }
+
 // checkEscapes requires every use of the instance to be in sight.
-func (p *planner) checkEscapes(s *Suite) *Reason {
+func (p escapes) checkEscapes(s *Suite) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		switch {
 		case e.Op == model.Overflow:
@@ -25,7 +28,7 @@ func (p *planner) checkEscapes(s *Suite) *Reason {
 
 // checkNoCopyReads requires that no value receiver reads field, which is to be shared.
 // Its copy would no longer keep the value that the field had at the call.
-func (p *planner) checkNoCopyReads(s *Suite, field *types.Var) *Reason {
+func (p escapes) checkNoCopyReads(s *Suite, field *types.Var) *Reason {
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		if isAccess(e) && e.Var == field && !isOutside(e) && onCopy(e) {
 			return because(e.Node.Pos(), "a method reads it through a value receiver, which should be a pointer")
@@ -35,12 +38,12 @@ func (p *planner) checkNoCopyReads(s *Suite, field *types.Var) *Reason {
 }
 
 // isHarmless reports whether an escape only takes a new value towards Run.
-func (p *planner) isHarmless(e *model.Event) bool {
+func (p escapes) isHarmless(e *model.Event) bool {
 	if !isOutside(e) || e.Callee != nil || e.Scope.Func == nil {
 		return isOutside(e) && model.LibraryOf(e.Callee) != "" && !types.IsInterface(e.Scope.Pkg.Info.TypeOf(e.Node.(ast.Expr)))
 	}
 	for node := range ast.Preorder(e.Scope.Func) {
-		if slices.Contains(p.passedOn(e.Scope.Pkg.Info, node), e.Node.(ast.Expr)) {
+		if slices.Contains(passedOn(p.Program, e.Scope.Pkg.Info, node), e.Node.(ast.Expr)) {
 			return true
 		}
 	}
@@ -48,12 +51,12 @@ func (p *planner) isHarmless(e *model.Event) bool {
 }
 
 // passedOn returns what node returns, declares, ranges over, or puts into a suite.
-func (p *planner) passedOn(info *types.Info, node ast.Node) (list []ast.Expr) {
+func passedOn(prog *model.Program, info *types.Info, node ast.Node) (list []ast.Expr) {
 	switch node := node.(type) {
 	case *ast.ReturnStmt:
 		return node.Results
 	case *ast.RangeStmt:
-		if lit, ok := node.X.(*ast.CompositeLit); ok && node.Value != nil && p.SuiteOf(info.TypeOf(node.Value)) != nil {
+		if lit, ok := node.X.(*ast.CompositeLit); ok && node.Value != nil && prog.SuiteOf(info.TypeOf(node.Value)) != nil {
 			return lit.Elts
 		}
 	case *ast.Ident:
@@ -62,7 +65,7 @@ func (p *planner) passedOn(info *types.Info, node ast.Node) (list []ast.Expr) {
 		}
 	case *ast.CompositeLit:
 		for field, elt := range model.Elements(info, node) {
-			if field.Embedded() && p.SuiteOf(info.TypeOf(node)) != nil {
+			if field.Embedded() && prog.SuiteOf(info.TypeOf(node)) != nil {
 				list = append(list, model.ValueOf(elt))
 			}
 		}

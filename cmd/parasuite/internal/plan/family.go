@@ -55,7 +55,7 @@ func (f *Family) Roots() []*Suite {
 	return slices.DeleteFunc(slices.Clone(f.Suites), func(s *Suite) bool { return !slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) })
 }
 
-func (p *planner) unmatched(f *Family) bool {
+func (p *codebase) unmatched(f *Family) bool {
 	return !slices.ContainsFunc(f.Suites, func(s *Suite) bool {
 		return s.Spec != nil && p.ws.File(s.Spec.Pos()).Matched
 	})
@@ -64,12 +64,12 @@ func (p *planner) unmatched(f *Family) bool {
 // checkRun requires a call of Run for s, or for a suite that embeds it, since
 // without one nothing is known of what it does. One that is never even made may
 // move with its family.
-func (p *planner) checkRun(s *Suite) *Reason {
+func (p declarations) checkRun(s *Suite) *Reason {
 	familyRuns := slices.ContainsFunc(s.family.Suites, func(s *Suite) bool { return len(s.Entries) > 0 })
 	if len(s.Entries) > 0 || familyRuns && (s.IsBase || !slices.ContainsFunc(p.Mentions(s.Suite), makesValue)) {
 		return nil
 	}
-	if reason := (coreUses{p}).checkTestingSuite(s); reason != nil {
+	if reason := coreUses(p).checkTestingSuite(s); reason != nil {
 		return reason
 	}
 	return because(s.Obj.Pos(), "no call of suite.Run is given a value of this type; pass it to suite.Run directly or, if it is no suite, embed *assert.Assertions in place of Suite")

@@ -9,9 +9,12 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// fields says which of a suite's fields are each test's own, and which the tests have in common.
+type fields struct{ *codebase }
+
 // planFields decides how each field's value reaches the code that reads it: by
 // being the test's own, by Inherit, or by moving to G, where there is only one.
-func (p *planner) planFields(s *Suite) *Reason {
+func (p fields) planFields(s *Suite) *Reason {
 	all, last := flows(p.events(s)), lastBelow(p.events(s))
 	diverges := map[*flow]*model.Event{}
 	for _, f := range all {
@@ -34,8 +37,8 @@ func (p *planner) planFields(s *Suite) *Reason {
 }
 
 // planField moves a field to G if there is an access that diverges without that.
-func (p *planner) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
-	if reused := p.reusedEntries(s); len(reused) > 0 && (diverges != nil || f.carriedFrom(model.TestLevel)) {
+func (p fields) planField(s *Suite, f *flow, diverges *model.Event) *Reason {
+	if reused := reusedEntries(p.codebase, s); len(reused) > 0 && (diverges != nil || f.carriedFrom(model.TestLevel)) {
 		return because(reused[0].Value.Pos(),
 			"this value may be run more than once, and %s carries over from one run to the next; pass a new value each time", f.field.Name())
 	}
@@ -55,11 +58,11 @@ func (f *Family) shares(v *types.Var) bool {
 }
 
 // share plans to give all tests one field, as a rule in G.
-func (p *planner) share(f *Family, v *types.Var) *Reason {
+func (p fields) share(f *Family, v *types.Var) *Reason {
 	if f.shares(v) {
 		return nil
 	}
-	if reason := firstReason(f.Suites, func(s *Suite) *Reason { return p.checkNoCopyReads(s, v) }); reason != nil {
+	if reason := firstReason(f.Suites, func(s *Suite) *Reason { return escapes(p).checkNoCopyReads(s, v) }); reason != nil {
 		return reason
 	}
 	field := Field{Var: v, Owner: f.owner(v)}
@@ -80,8 +83,8 @@ func (p *planner) share(f *Family, v *types.Var) *Reason {
 
 // checkWithinRun requires s to use field during one call of Run only, which is
 // as long as a G lasts.
-func (p *planner) checkWithinRun(s *Suite, field *types.Var) *Reason {
-	reused := len(p.reusedEntries(s)) > 0
+func (p fields) checkWithinRun(s *Suite, field *types.Var) *Reason {
+	reused := len(reusedEntries(p.codebase, s)) > 0
 	return firstReason(p.events(s), func(e *model.Event) *Reason {
 		switch {
 		case !isAccess(e) || e.Var != field:
@@ -128,7 +131,7 @@ func checkMovable(field Field) *Reason {
 }
 
 // checkSharedUses requires every use of field in s to have a G at hand.
-func (p *planner) checkSharedUses(s *Suite, field Field) *Reason {
+func (p fields) checkSharedUses(s *Suite, field Field) *Reason {
 	if slices.ContainsFunc(model.Fields(s.Obj.Type()), isCore) && s.Obj.Pkg().Path() != field.Owner.Obj.Pkg().Path() {
 		return because(s.Obj.Pos(), "that belongs to %s, in another package", s.Name())
 	}

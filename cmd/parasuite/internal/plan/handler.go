@@ -14,7 +14,7 @@ import (
 //
 // A trace lists a closure where it is made, as if it read the last test's user. If
 // nothing calls it before the write, the flow gets the write first.
-func (p *planner) advanceWrites(s *Suite, f *flow) {
+func (p fields) advanceWrites(s *Suite, f *flow) {
 	for i, write := range f.accesses {
 		if write.Op != model.Write || write.Repeated || runsLater(write) || write.Scope.Instance.Level == model.SuiteLevel {
 			continue
@@ -37,7 +37,7 @@ func isStoredBefore(e, write *model.Event) bool {
 }
 
 // mayRunBefore reports whether the closures that hold accesses may be called before write.
-func (p *planner) mayRunBefore(events, accesses []*model.Event, write *model.Event) bool {
+func (p fields) mayRunBefore(events, accesses []*model.Event, write *model.Event) bool {
 	var closures []ast.Node
 	for _, e := range accesses {
 		for scope := range e.Scope.Outward() {

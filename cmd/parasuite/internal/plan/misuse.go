@@ -10,7 +10,7 @@ import (
 
 // checkMethods finds the mistakes that testify passes over in silence, and for
 // which the library would fail the suite.
-func (p *planner) checkMethods(s *Suite) *Reason {
+func (p declarations) checkMethods(s *Suite) *Reason {
 	if len(s.Entries) == 0 {
 		return nil
 	}
@@ -20,7 +20,7 @@ func (p *planner) checkMethods(s *Suite) *Reason {
 	return firstReason(model.Fields(s.Obj.Type()), func(field *types.Var) *Reason { return checkLost(s, field) })
 }
 
-func (p *planner) checkMethod(s *Suite, m *model.Method) *Reason {
+func (p declarations) checkMethod(s *Suite, m *model.Method) *Reason {
 	name, pos := m.Obj.Name(), m.Obj.Pos()
 	switch want := wantedParams(name); {
 	case strings.EqualFold(name, "SuiteOptions") || name == "SetT" || name == "SetS":

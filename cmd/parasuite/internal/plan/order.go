@@ -16,7 +16,7 @@ const OrderMark = "// as in testify; migrate -parallel may lift this"
 // planOrder keeps testify's order of tests, unless they plainly share nothing. Even
 // tests that call Parallel start in order, and may make that call only sometimes.
 // It follows planFields, for all the suites of the family.
-func (p *planner) planOrder(s *Suite) *Reason {
+func (p fields) planOrder(s *Suite) *Reason {
 	events := p.events(s)
 	if len(p.Tests(s.Suite)) > 1 {
 		s.Ordered = p.facts.Reaches(s.Obj, facts.LastingState) || slices.ContainsFunc(flows(events), func(f *flow) bool {
@@ -40,7 +40,7 @@ func (f *flow) refersToOlder() bool {
 }
 
 // orderMark returns the [OrderMark] on the line where options set Ordered, or nil.
-func (p *planner) orderMark(options model.Options) *ast.Comment {
+func (p *codebase) orderMark(options model.Options) *ast.Comment {
 	ordered := options.Element("Ordered")
 	if ordered == nil {
 		return nil

@@ -13,7 +13,7 @@ import (
 // that may be kept when its test or subtest has ended. That would stay with the
 // old instance, where in testify it sees what later tests write. The flows of all
 // the suite's fields are in all.
-func (p *planner) outliving(s *Suite, f *flow, all []*flow) *model.Event {
+func (p fields) outliving(s *Suite, f *flow, all []*flow) *model.Event {
 	for _, level := range []model.Level{model.SubtestLevel, model.TestLevel} {
 		i := slices.IndexFunc(f.accesses, func(e *model.Event) bool { return e.Scope.Instance.Level >= level && lastingOf(e) != nil })
 		if i >= 0 && f.changesBeyond(f.accesses[i], level) && p.isKept(s, f, all, level) {
@@ -59,7 +59,7 @@ func (f *flow) changesBeyond(first *model.Event, level model.Level) bool {
 
 // isKept reports whether the pointers and closures of f that are made at level or
 // below get into something that lasts longer than an instance of that level.
-func (p *planner) isKept(s *Suite, f *flow, all []*flow, level model.Level) bool {
+func (p fields) isKept(s *Suite, f *flow, all []*flow, level model.Level) bool {
 	pointers, makers := p.facts.PointerFlow(f.lastingNodes(level), model.Functions(p.events(s))), f.makersAt(level)
 	return pointers.ReachesPackage() ||
 		slices.ContainsFunc(all, func(holder *flow) bool {

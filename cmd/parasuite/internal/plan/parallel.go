@@ -21,14 +21,14 @@ import (
 //	anything else                        sequential      Isolated
 type chooser struct {
 	*Suite
-	source  *planner
+	source  *codebase
 	options model.Options
 	reading *sharing.Reading
 	calls   *tCalls
 }
 
 // planParallel makes s parallel if that looks safe, and notes what a run could try.
-func planParallel(p *planner, s *Suite, reader *sharing.Reader) {
+func planParallel(p *codebase, s *Suite, reader *sharing.Reader) {
 	s.takesDirective = s.Spec != nil && !s.isLocal() && p.checkEditable(s.Spec.Pos()) == nil
 	if reason := cmp.Or(p.checkDirectives(s.Suite, keepSequential), checkSource(p.Program, s)); reason != nil {
 		s.Why, s.alone, s.aloneIsolated = reason, reason, reason
@@ -92,8 +92,8 @@ func (c chooser) choose() {
 // tail returns what follows the calls of Run, or why that or the suite's own
 // teardown cannot wait for parallel tests.
 func (c chooser) tail() (*tail, *Reason) {
-	t := &tail{planner: c.source, work: "its parallel tests", allowsSuites: c.source.checkDirectives(c.Suite.Suite, keepAlone) == nil}
-	return t, cmp.Or(c.source.checkParallelTeardown(c.Suite), firstReason(c.Entries, t.followEntry))
+	t := &tail{codebase: c.source, work: "its parallel tests", allowsSuites: c.source.checkDirectives(c.Suite.Suite, keepAlone) == nil}
+	return t, cmp.Or(teardowns{c.source}.checkParallelTeardown(c.Suite), firstReason(c.Entries, t.followEntry))
 }
 
 // shared returns why the tests may not overlap in one process, or nil.
@@ -101,7 +101,7 @@ func (c chooser) shared(tail *tail) *Reason {
 	if c.Isolate {
 		return nil
 	}
-	reason := cmp.Or(reasonFor(c.reading.Memory), c.source.checkEscapes(c.Suite))
+	reason := cmp.Or(reasonFor(c.reading.Memory), escapes{c.source}.checkEscapes(c.Suite))
 	if reason != nil || tail.nextSuite == nil {
 		return reason
 	}

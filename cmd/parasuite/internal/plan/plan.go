@@ -82,18 +82,10 @@ func because(pos token.Pos, format string, args ...any) *Reason {
 // Moves reports whether f is testify's now, and is not left.
 func (f *Family) Moves() bool { return f.Left == nil && f.Suites[0].Library == model.Testify }
 
-// A planner holds what all decisions share. The types that embed it each answer one question.
-type planner struct {
-	*model.Program
-	ws       *load.Workspace
-	unloaded map[token.Pos]token.Pos // for a suite's or function's name, a use in a file that was not loaded
-	facts    *facts.Facts
-}
-
 // Decide returns a plan for every family that has a suite in the packages that
 // ws matched. With parallel, it also plans to run their tests in parallel.
 func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
-	p := &planner{Program: ws.Program, ws: ws, facts: facts.New(ws.Program)}
+	p := &codebase{Program: ws.Program, ws: ws, facts: facts.New(ws.Program)}
 	if err := (unloadedUses{p}).findUnloadedUses(); err != nil {
 		return nil, err
 	}
@@ -104,7 +96,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 	families := slices.DeleteFunc(group(p.Suites), p.unmatched)
 	for _, f := range families {
 		if f.Moves() {
-			f.Left = p.migrate(f)
+			f.Left = f.migrate(p)
 		}
 		for _, s := range f.Suites {
 			if p.readOptions(s); parallel && f.Left == nil && len(s.Entries) > 0 {
@@ -122,7 +114,7 @@ func Decide(ws *load.Workspace, parallel bool) ([]*Family, error) {
 }
 
 // readOptions gives s the options that it has, if it has moved already.
-func (p *planner) readOptions(s *Suite) {
+func (p *codebase) readOptions(s *Suite) {
 	if s.Library == model.Parasuite {
 		have := p.Options(s.Suite)
 		s.Inherit, s.Parallel, s.Isolate, s.Serial = have.Inherit, have.Parallel, have.Isolate, have.Serial
@@ -131,18 +123,19 @@ func (p *planner) readOptions(s *Suite) {
 }
 
 // migrate fills in what f needs in order to move, or says why it cannot.
-func (p *planner) migrate(f *Family) *Reason {
-	calls, core, bases, names := callbacks{p}, coreUses{p}, sharedBases{p}, memberNames{p}
+func (f *Family) migrate(p *codebase) *Reason {
+	decls, calls, core, ends, state := declarations{p}, callbacks{p}, coreUses{p}, teardowns{p}, fields{p}
 	if reason := f.firstReason(
-		p.checkAllEditable, p.checkDeclaration, calls.checkUses, p.checkMethods, p.checkEntries, // its source
-		p.checkEscapes, core.checkBinding, calls.checkSubtests, // where its instance goes
-		p.planTeardown, p.planReuse, // the order of teardown
-		p.planFields, bases.checkSharedBase, calls.checkStored, calls.planClosures, // its fields
+		decls.checkAllEditable, decls.checkDeclaration, calls.checkUses, decls.checkMethods, decls.checkEntries, // its source
+		escapes{p}.checkEscapes, core.checkBinding, calls.checkSubtests, // where its instance goes
+		ends.planTeardown, ends.planReuse, // the order of teardown
+		state.planFields, sharedBases{p}.checkSharedBase, calls.checkStored, calls.planClosures, // its fields
 	); reason != nil {
 		return reason
 	}
 	f.ownBasic = f.withOwnBasic()
-	return f.firstReason(p.checkRun, core.planCore, core.checkTestingSuite, names.checkShadows, names.checkInterfaces, p.planOrder)
+	names := memberNames{p}
+	return f.firstReason(decls.checkRun, core.planCore, core.checkTestingSuite, names.checkShadows, names.checkInterfaces, state.planOrder)
 }
 
 // firstReason puts each suite of f through each check in turn, until one fails.
@@ -156,24 +149,6 @@ func (f *Family) firstReason(checks ...func(*Suite) *Reason) *Reason {
 		}
 	}
 	return nil
-}
-
-// events returns what s does when it is run. That is nothing for a mere base.
-func (p *planner) events(s *Suite) []*model.Event {
-	if s.trace == nil && len(s.Entries) > 0 {
-		s.trace = p.TraceWithOutside(s.Suite)
-	}
-	return s.trace
-}
-
-// has returns the first of the named methods that s has, or "".
-func (p *planner) has(s *Suite, methods ...string) string {
-	for _, name := range methods {
-		if p.Method(s.Suite, name) != nil {
-			return name
-		}
-	}
-	return ""
 }
 
 // firstReason returns the first reason that check gives for an element of list.

@@ -11,7 +11,7 @@ import (
 // owns field, if a pointer to the field can be set in all of them. Otherwise it
 // returns nil. Tests can then share an embedded struct through that pointer, which
 // unlike G leaves every use of its fields and methods as it is.
-func (p *planner) pointerMakers(field Field) (makers []ast.Expr) {
+func (p fields) pointerMakers(field Field) (makers []ast.Expr) {
 	s := field.Owner
 	if _, isStruct := field.Var.Type().Underlying().(*types.Struct); !isStruct || !field.Var.Embedded() || s.IsBase {
 		return nil

@@ -13,7 +13,7 @@ import (
 // teardown sets to zero again. Every test then finds what it would in a new
 // copy, so the flow gets each of those writes at the start of its test too.
 // Without that, the field would need a G.
-func (p *planner) advanceResets(s *Suite, f *flow) {
+func (p fields) advanceResets(s *Suite, f *flow) {
 	if slices.ContainsFunc(f.accesses, mayOutlastReset) {
 		return
 	}
@@ -65,7 +65,7 @@ func isZero(value types.TypeAndValue, t types.Type) bool {
 }
 
 // isInLiteral reports whether field may have been given a value in a literal.
-func (p *planner) isInLiteral(f *Family, field *types.Var) bool {
+func (p fields) isInLiteral(f *Family, field *types.Var) bool {
 	owner := f.owner(field)
 	return owner == nil || slices.ContainsFunc(p.Mentions(owner.Suite), func(m model.Mention) bool {
 		lit, ok := m.Expr.(*ast.CompositeLit)

@@ -9,8 +9,8 @@ import (
 
 // planReuse looks for a value that may be run again on the same test. Its first
 // run must be torn down by then, which TearDownFirst sees to unless a test pauses.
-func (p *planner) planReuse(s *Suite) *Reason {
-	return firstReason(p.reusedEntries(s), func(e *model.Entry) *Reason {
+func (p teardowns) planReuse(s *Suite) *Reason {
+	return firstReason(reusedEntries(p.codebase, s), func(e *model.Entry) *Reason {
 		if _, goesOn := p.defersAfter(e, ""); goesOn == nil {
 			return nil
 		}
@@ -22,7 +22,7 @@ func (p *planner) planReuse(s *Suite) *Reason {
 }
 
 // reusedEntries returns the calls of Run whose value may be run more than once.
-func (p *planner) reusedEntries(s *Suite) []*model.Entry {
+func reusedEntries(p *codebase, s *Suite) []*model.Entry {
 	var values []model.Mention
 	for _, e := range s.Entries {
 		values = append(values, model.Mention{Expr: e.Value, Pkg: e.Pkg})

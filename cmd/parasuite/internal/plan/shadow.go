@@ -10,7 +10,7 @@ import (
 
 // memberNames says whether a selector or an interface would mean something else, once a suite
 // has the library's members in place of testify's.
-type memberNames struct{ *planner }
+type memberNames struct{ *codebase }
 
 // checkShadows finds a selector that one of the library's methods would take over.
 func (p memberNames) checkShadows(s *Suite) *Reason {

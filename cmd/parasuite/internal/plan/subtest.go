@@ -9,7 +9,7 @@ import (
 )
 
 // callbacks says how subtests and closures get the instance that they need.
-type callbacks struct{ *planner }
+type callbacks struct{ *codebase }
 
 // A Subtest is a call of the Run method. Its callback is a function literal, a
 // method value of Self, or one of the family's threaded closures.

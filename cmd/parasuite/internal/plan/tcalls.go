@@ -24,7 +24,7 @@ type tCalls struct {
 	anyPause bool // some test is parallel already
 }
 
-func findTCalls(p *planner, s *Suite) *tCalls {
+func findTCalls(p *codebase, s *Suite) *tCalls {
 	calls, seen := &tCalls{inTests: map[string]*Reason{}}, map[ast.Node]bool{}
 	for _, e := range p.events(s) {
 		name := e.Method(model.OnT, model.OnPlainT)
@@ -46,7 +46,7 @@ func findTCalls(p *planner, s *Suite) *tCalls {
 
 // shortcut returns the call s.T() if e calls Parallel, Setenv or Chdir on that,
 // and could call the library's method of the same name instead.
-func shortcut(p *planner, e *model.Event) *ast.CallExpr {
+func shortcut(p *codebase, e *model.Event) *ast.CallExpr {
 	name := e.Method(model.OnT)
 	if !slices.Contains([]string{"Parallel", "Setenv", "Chdir"}, name) || e.Scope.In(model.PlainSubtest) != nil || p.checkEditable(e.Node.Pos()) != nil {
 		return nil

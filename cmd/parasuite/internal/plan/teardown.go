@@ -8,6 +8,9 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 )
 
+// teardowns says whether teardown hooks, and what follows a call of Run, keep their order.
+type teardowns struct{ *codebase }
+
 // A level is one run of a suite, a test or a subtest whose teardown hooks do something.
 //
 // With Options.TearDownFirst the library calls those hooks when testify does, so
@@ -21,7 +24,7 @@ type level struct {
 }
 
 // levels returns the levels of s, parents first.
-func (p *planner) levels(s *Suite) (all []*level) {
+func (p teardowns) levels(s *Suite) (all []*level) {
 	of := map[*model.Instance]*level{}
 	for _, e := range p.events(s) {
 		inst := e.Scope.Instance
@@ -40,7 +43,7 @@ func (p *planner) levels(s *Suite) (all []*level) {
 
 // planTeardown gives s testify's order of teardown if it has any teardown, and
 // looks at the levels at which the library cannot keep that order.
-func (p *planner) planTeardown(s *Suite) *Reason {
+func (p teardowns) planTeardown(s *Suite) *Reason {
 	levels, resumed := p.levels(s), resumedTests{facts: p.facts, suite: p.events(s)}
 	s.TearDownFirst = s.TearDownFirst || len(levels) > 0
 	return firstReason(levels, func(l *level) *Reason {
@@ -56,7 +59,7 @@ func (p *planner) planTeardown(s *Suite) *Reason {
 
 // checkParallelTeardown requires that the suite's own teardown hooks could wait
 // for parallel tests.
-func (p *planner) checkParallelTeardown(s *Suite) *Reason {
+func (p teardowns) checkParallelTeardown(s *Suite) *Reason {
 	if levels := p.levels(s); s.TearDownFirst && len(levels) > 0 && levels[0].isSuite() {
 		return levels[0].checkInCleanup()
 	}

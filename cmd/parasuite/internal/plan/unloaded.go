@@ -14,7 +14,7 @@ import (
 )
 
 // unloadedUses finds where files that were not loaded may name a suite, or a function that runs one.
-type unloadedUses struct{ *planner }
+type unloadedUses struct{ *codebase }
 
 // A lead is an object whose use counts as a use of what is declared at target.
 type lead struct {
@@ -76,7 +76,7 @@ func (p unloadedUses) addHelpers(leads map[string][]lead) {
 
 // leftOut returns the reason for a use at pos, in a file that was not loaded, of
 // what would change.
-func (p *planner) leftOut(pos token.Pos, what string) *Reason {
+func (p *codebase) leftOut(pos token.Pos, what string) *Reason {
 	switch name := p.ws.Fset.File(pos).Name(); {
 	case p.ws.IsInOtherModule(name):
 		return because(pos, "%s is used in this file, which belongs to another module; put both modules in a go.work, and give the packages of both", what)
@@ -87,7 +87,7 @@ func (p *planner) leftOut(pos token.Pos, what string) *Reason {
 }
 
 // isMatched reports whether the patterns match a package in dir.
-func (p *planner) isMatched(dir string) bool {
+func (p *codebase) isMatched(dir string) bool {
 	return slices.ContainsFunc(p.Packages, func(pkg *model.Package) bool {
 		return slices.ContainsFunc(pkg.Files, func(syntax *ast.File) bool {
 			file := p.ws.File(syntax.FileStart)

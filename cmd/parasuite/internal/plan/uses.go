@@ -10,7 +10,7 @@ import (
 func (p callbacks) checkUses(s *Suite) *Reason {
 	return firstReason(p.Mentions(s.Suite), func(m model.Mention) *Reason {
 		if m.Pkg.Info.Types[m.Expr].IsType() {
-			return p.checkEmbedder(m)
+			return declarations(p).checkEmbedder(m)
 		}
 		if v := model.RootVar(m.Pkg.Info, m.Expr); v != nil && v.Kind() == types.PackageVar {
 			return because(m.Expr.Pos(), "the suite is kept in the package variable %s, which cannot follow each test's instance; use the receiver", v.Name())
