@@ -19,8 +19,9 @@ type binary struct {
 	main     []*reach.Func // TestMain, if there is one
 	tests    []*reach.Func
 
+	riskyStartup *reach.Route
+
 	// These are worked out on first use.
-	startup  *reach.Graph
 	graph    *reach.Graph
 	parallel reach.Routes
 	anyone   *Finding // a change that any suite may notice
@@ -36,7 +37,7 @@ func (r *Reader) binaryOf(of *model.Package) *binary {
 				b.add(pkg)
 			}
 		}
-		r.binaries[pathOf(of)] = b
+		r.binaries[pathOf(of)], b.riskyStartup = b, b.findRiskyStartup()
 	}
 	return r.binaries[pathOf(of)]
 }
@@ -58,17 +59,13 @@ func (b *binary) add(pkg *model.Package) {
 	}
 }
 
-// riskyStartup returns a deed before TestMain that must not be repeated, or nil.
-func (b *binary) riskyStartup() *reach.Route {
+// findRiskyStartup returns a deed before TestMain that must not be repeated, or nil.
+func (b *binary) findRiskyStartup() *reach.Route {
 	startup := b.index.Startup(b.packages...)
-	if b.startup == nil {
-		b.startup = b.index.Graph(startup, reach.Unsure)
-	}
-	risky := b.startup.Deeds(func(d *reach.Deed) bool { return isRisky(d) || d.Kind == reach.Database })
-	to := func(kind reach.Kind) reach.Routes {
-		return b.startup.Routes(b.startup.Deeds(ofKind(kind)), reach.Unsure)
-	}
-	return cmp.Or(b.startup.Routes(risky, reach.Unsure).First(startup), unless(to(reach.WriteFile), to(reach.MakeTemp)).First(startup))
+	graph := b.index.Graph(startup, reach.Unsure)
+	to := func(match func(*reach.Deed) bool) reach.Routes { return graph.Routes(graph.Deeds(match), reach.Unsure) }
+	risky := to(func(d *reach.Deed) bool { return isRisky(d) || d.Kind == reach.Database })
+	return cmp.Or(risky.First(startup), unless(to(ofKind(reach.WriteFile)), to(ofKind(reach.MakeTemp))).First(startup))
 }
 
 // disturbs returns a change by one of the tests that the code with the given deeds may notice.

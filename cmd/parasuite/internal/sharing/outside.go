@@ -96,7 +96,7 @@ func (o outside) riskySetup() *Finding {
 	route := cmp.Or(o.Routes(o.Deeds(isRisky), reach.Unsure).First(o.setup), o.databases(reach.Unsure).First(o.setup),
 		o.strayFiles(o.setup).First(o.suiteHooks), o.strayFiles().First(o.entries, o.beyondSuite))
 	for _, b := range o.binaries {
-		route = cmp.Or(route, b.riskyStartup())
+		route = cmp.Or(route, b.riskyStartup)
 	}
 	finding := o.explain(route)
 	if finding != nil {
