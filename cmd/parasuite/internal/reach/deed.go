@@ -92,9 +92,9 @@ const (
 	Unsure      Mode = 1 << iota
 	Conditional      // in a branch of an if, a switch or a select
 	Deep             // in the code under test, and not in test code
-	Late             // in test code, and deferred, in a cleanup, after the call of Run, or restoring
+	Late             // in test code, and deferred, in a cleanup, or after the call of Run
 	Nested           // a hook or a test of a suite that the function runs
-	restoring        // in test code, and puts back a value that was saved
+	Undone           // in test code, and a write to a place that gets its saved value back
 )
 
 // A site is a place in a function.
@@ -109,9 +109,6 @@ func (d *Deed) Pos() token.Pos { return d.pos }
 
 // InTestCode reports whether the deed is in a test or one of its helpers.
 func (d *Deed) InTestCode() bool { return d.mode&Deep == 0 }
-
-// Restores reports whether d puts back a value that its function has saved.
-func (d *Deed) Restores() bool { return d.Changes() && d.mode&restoring != 0 }
 
 // Changes reports whether d surely changes its target.
 func (d *Deed) Changes() bool { return d.Access >= Changed }

@@ -3,10 +3,8 @@ package reach
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/facts"
@@ -16,8 +14,7 @@ import (
 // unknown stands, in the outline of a string, for a part that is not constant.
 const unknown = "…"
 
-// An outliner works out what the expressions of a function stand for: the constant
-// parts of paths and addresses, and the values that it has saved.
+// An outliner works out the constant parts of the paths and addresses in a function.
 type outliner struct {
 	facts *facts.Facts
 	fn    *Func
@@ -108,32 +105,6 @@ func (o outliner) onlyValue(v *types.Var) ast.Expr {
 		return nil
 	}
 	return values[0]
-}
-
-// restores reports whether node gives a place the value that was saved from it,
-// as "v = old" does after "old := v", or "x.SetV(old)" after "old := x.V()" or "x.GetV()".
-func (o outliner) restores(node ast.Node) bool {
-	switch node := node.(type) {
-	case *ast.AssignStmt:
-		return node.Tok == token.ASSIGN && o.savedFrom(node.Rhs[0]) == types.ExprString(node.Lhs[0])
-	case *ast.CallExpr:
-		if len(node.Args) != 1 {
-			return false
-		}
-		setter := types.ExprString(node.Fun)
-		owner := setter[:strings.LastIndexByte(setter, '.')+1]
-		name, isSetter := strings.CutPrefix(setter, owner+"Set")
-		return isSetter && slices.Contains([]string{owner + name + "()", owner + "Get" + name + "()"}, o.savedFrom(node.Args[0]))
-	}
-	return false
-}
-
-// savedFrom spells the only value of e, if that is a local variable, and otherwise returns "".
-func (o outliner) savedFrom(e ast.Expr) string {
-	if v := facts.Variable(o.fn.pkg.Info, e); v != nil && v.Kind() == types.LocalVar && o.onlyValue(v) != nil {
-		return types.ExprString(o.onlyValue(v))
-	}
-	return ""
 }
 
 // constantText returns e if it is a constant string, and otherwise "".

@@ -51,7 +51,7 @@ func TestAccess(t *testing.T) {
 		{"[]int", "_ = append(v, 1)", Handed},
 		{"[]int", "sort.Sort(sort.IntSlice(v))", Changed},
 		{"[]int", "assert.Empty(nil, v)", Looked},
-		{"chan int", "<-v", Handed},
+		{"chan int", "<-v", Changed},
 		{"func()", "v()", Handed},
 		{"io.Writer", "fmt.Fprint(v)", Changed},
 		{"io.Reader", "v.Read(nil)", Handed},

@@ -186,8 +186,8 @@ func (c *climber) consume(parent ast.Node) usage {
 			return usage{access: Changed}
 		}
 	case *ast.UnaryExpr:
-		if parent.Op == token.ARROW { // It may only wait, as for a channel to be closed.
-			return usage{access: Handed}
+		if parent.Op == token.ARROW {
+			return usage{access: Changed}
 		}
 	case *ast.CallExpr:
 		u := c.argument(parent)

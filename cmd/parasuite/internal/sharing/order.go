@@ -57,7 +57,7 @@ func (o order) through(d *reach.Deed) *Finding {
 	looks := routes(isLook, reach.Deep)
 	changes := routes(func(d *reach.Deed) bool {
 		return d.Changes() && (d.Kind != reach.UseField || o.isWhole(d) || !assigns(d))
-	}, reach.Unsure)
+	}, reach.Unsure|reach.Undone)
 	if changes.First(o.hooks) != nil {
 		return nil // Each test starts afresh.
 	}
@@ -93,9 +93,7 @@ func (o order) through(d *reach.Deed) *Finding {
 
 // replaces reports whether d gives all of its target a new value. To change a part of a
 // map or an object later does not undo what came before.
-func replaces(d *reach.Deed) bool {
-	return assigns(d) || d.Restores() || d.Changes() && d.Var == nil && !d.Whole
-}
+func replaces(d *reach.Deed) bool { return assigns(d) || d.Changes() && d.Var == nil && !d.Whole }
 
 // isLook reports whether d may learn something of its target. To hand that to
 // the code under test is not to look at it.
