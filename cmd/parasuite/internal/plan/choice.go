@@ -147,6 +147,10 @@ func (s *Suite) EntryFuncs() []*EntryFunc {
 	return slices.DeleteFunc(slices.Clone(s.entryFuncs), func(fn *EntryFunc) bool { return fn.whyNot() != nil })
 }
 
+// NeedsIsolationToBeBeside reports whether the plan runs s beside other suites,
+// and could not if its tests shared their process.
+func (s *Suite) NeedsIsolationToBeBeside() bool { return len(s.EntryFuncs()) > 0 && s.alone != nil }
+
 // WhyAlone returns why an entry function of s stays sequential, or nil.
 func (s *Suite) WhyAlone() *Reason { return firstReason(s.entryFuncs, (*EntryFunc).whyNot) }
 

@@ -20,6 +20,8 @@ type check struct {
 	plain, stress *round
 	notes         []string
 
+	// overlap is the part of the planned overlap among suites that came true, from 0 to 1.
+	overlap    float64
 	wantsSlots bool          // the plan has DefaultParallel, if any tests overlap
 	timeAfter  time.Duration // of the plan's last clean run in the plain round
 	guesses    []guess
@@ -31,7 +33,7 @@ func newCheck(j *Job, suites []*subject, test func(request) (*gotest.Run, error)
 	if j.Slots > 0 {
 		flags, stress = flags.Without("parallel"), stress.With("parallel", strconv.Itoa(j.Slots))
 	}
-	c := &check{job: j, suites: suites}
+	c := &check{job: j, suites: suites, overlap: 1}
 	c.plain, c.stress = newRound("plain round", test, flags, c.unitOf), newRound("stress round", test, stress, c.unitOf)
 	return c
 }
@@ -113,14 +115,16 @@ func (c *check) runRound(r *round) error {
 	}
 	if r == c.plain && c.changes() {
 		c.retime()
-		c.shelterFlakes()
+	}
+	if r.last != nil && c.overlaps() {
+		c.shelterFlakes(r)
 	}
 	if len(faults) > 0 {
 		return c.blame(r, faults)
 	}
 	if r.cleanFor = state; r == c.plain && c.changes() {
 		c.timeAfter = meanDuration(r.last)
-		c.timeIsolation(r.last)
+		c.timeSuites(r.last)
 	}
 	return nil
 }

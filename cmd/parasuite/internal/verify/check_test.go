@@ -377,8 +377,12 @@ func TestIsolation(t *testing.T) {
 		{"a flake that waits", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "isolated -Y", "TestY // fails now and then"},
 		{"which also fails under stress", when(func(w *world) bool { return w.flags.Has("race") && w.after || !w.flags.Has("race") && w.Rounds%8 == 0 }, failY),
 			"isolated -Y", "TestY // fails now and then"},
-		{"a flake that only shows with the change", when(func(w *world) bool { return crowded(w) || parallel(w) && w.Rounds == 2 }, failY),
+		{"a flake that needs busy cores", when(func(w *world) bool { return crowded(w) || (parallel(w) || w.busy) && w.Rounds == 2 }, failY),
 			"isolated -Y", "TestY // failed in parallel"},
+		{"a flake that needs the change", when(func(w *world) bool { return crowded(w) || parallel(w) && w.Rounds == 2 }, failY),
+			"sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
+		{"a flake that fails only in the baseline", when(once(1), failY), "isolated -Y", "TestY // fails now and then"},
+		{"a flake under stress alone", when(func(w *world) bool { return w.flags.Has("race") && w.Rounds == 2 }, failY), "isolated -Y", "TestY // fails now and then"},
 		{"a new race", when(crowded, func(w *world) { w.raceInY("work") }), "isolated -Y", "TestY // raced in parallel (in m.work)"},
 		{"another race in a racy suite", func(w *world) { w.raceInY(fmt.Sprint("work", w.after)) }, "isolated beside", cause},
 	})
@@ -392,50 +396,29 @@ func TestIsolation(t *testing.T) {
 	})
 }
 
-func TestSerialTestThatFailsByChance(t *testing.T) {
-	// run returns TestY in a run of its suite. A lower-case name stands for a paused test.
-	run := func(result gotest.Result, earlier ...string) *gotest.Test {
-		suite := new(gotest.Test)
-		for _, name := range append(earlier, "Y") {
-			test := &gotest.Test{Name: name, Parent: suite, Result: result}
-			if name == strings.ToLower(name) {
-				test.Pause = time.Unix(1, 0)
-			}
-			suite.Children = append(suite.Children, test)
-		}
-		return suite.Children[len(earlier)]
-	}
-	for _, tc := range []struct {
-		name string
-		runs []*gotest.Test
-		want bool
-	}{
-		{"always fails", []*gotest.Test{run(gotest.Fail), run(gotest.Fail)}, false},
-		{"needs an earlier test", []*gotest.Test{run(gotest.Pass, "A"), run(gotest.Fail), run(gotest.Fail, "B")}, false},
-		{"varies after the same tests", []*gotest.Test{run(gotest.Pass, "A", "B"), run(gotest.Fail, "B", "A")}, true},
-		{"paused tests do not count", []*gotest.Test{run(gotest.Pass, "a"), run(gotest.Fail, "b")}, true},
-	} {
-		if got := variesByChance(tc.runs); got != tc.want {
-			t.Errorf("%s: got %v", tc.name, got)
-		}
-	}
-}
-
 // Each of these suites has one slow test, so it gains only by running beside others.
 func TestIsolationThatLetsSuitesOverlap(t *testing.T) {
+	delayB := func(w *world) {
+		if slow := w.find("TestB/TestX"); slow != nil {
+			slow.Resume, slow.End = slow.End, slow.End.Add(2*time.Second)
+			w.End = slow.End
+		}
+	}
 	for _, tc := range []struct {
 		name     string
 		setup    string
 		other    time.Duration // the time of A
 		overhead time.Duration
+		scenario func(*world)
 		want     string
 	}{
-		{"another suite is as slow", "n++", 2 * time.Second, 0, "isolated beside"},
-		{"no other suite is slow", "n++", time.Millisecond, 0, "sequential"},
-		{"its processes cost more than it took", "n++", time.Minute, 2 * time.Second, "sequential"},
-		{"it is beside others anyway", `exec.Command("true")`, 2 * time.Second, 0, "sequential beside"},
+		{"another suite is as slow", "n++", 2 * time.Second, 0, nil, "isolated beside"},
+		{"but they took turns", "n++", 2 * time.Second, 0, delayB, "sequential"},
+		{"no other suite is slow", "n++", time.Millisecond, 0, nil, "sequential"},
+		{"its processes cost more than it took", "n++", time.Minute, 2 * time.Second, nil, "sequential"},
+		{"it is beside others anyway", `exec.Command("true")`, 2 * time.Second, 0, nil, "sequential beside"},
 	} {
-		c, _ := simulation{setup: tc.setup, overhead: tc.overhead, times: map[string]time.Duration{"TestA/TestX": tc.other, "TestB/TestX": 2 * time.Second}}.run(t)
+		c, _ := simulation{setup: tc.setup, overhead: tc.overhead, scenario: tc.scenario, times: map[string]time.Duration{"TestA/TestX": tc.other, "TestB/TestX": 2 * time.Second}}.run(t)
 		if got := describe(c.suites[1]); got != tc.want {
 			t.Errorf("%s: got %s, want %s", tc.name, got, tc.want)
 		}

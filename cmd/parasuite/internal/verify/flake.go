@@ -23,75 +23,59 @@ func (c *check) retime() {
 	}
 }
 
-// shelterFlakes makes serial the tests that have failed in parallel, though not
-// for the first time. One that waits fails more often while others keep the machine busy.
+// shelterFlakes makes serial the flaky tests of a round that take time to fail.
+// A test that waits fails more often while others keep the machine busy.
 // It does the same for those that are left out of the runs, since nothing is known of them.
-func (c *check) shelterFlakes() {
+func (c *check) shelterFlakes(r *round) {
 	for unit, kind := range c.plain.excluded {
-		for _, s := range owners(c.suites, unit) {
-			if _, method := s.methodIn(unit); s.Mode != plan.AsIs && method != "" {
-				s.serialize(method, s.reason(method, method+" "+string(kind)+" even when it was sequential, and so was not checked; cure that", ""))
-			}
-		}
+		c.shelter(unit, string(kind)+" even when it was sequential, and so was not checked; cure that")
 	}
-	for _, t := range c.plain.last.Failures() {
-		for _, s := range owners(c.suites, t.Name) {
-			if _, method := s.methodIn(t.Name); s.Mode != plan.AsIs && c.plain.results[t.Name] == varies && s.times[method] >= instant {
-				s.serialize(method, s.reason(method, method+" fails now and then, and may do so more often beside others; make it independent of timing", ""))
-			}
+	for _, t := range slices.Concat(r.first.Failures(), r.last.Failures()) {
+		if r.results[t.Name] == varies && t.End.Sub(began(t)) >= instant {
+			c.shelter(t.Name, "fails now and then, and may do so more often beside others; make it independent of timing")
 		}
 	}
 }
 
-// excuseSerialFlakes returns the faults of the round's latest run, less the
-// failures of serial tests that are down to chance.
+// shelter makes serial the method that test is or is in. The text follows its name.
+func (c *check) shelter(test, text string) {
+	for _, s := range owners(c.suites, test) {
+		if _, method := s.methodIn(test); s.Mode != plan.AsIs && method != "" {
+			s.serialize(method, s.reason(method, method+" "+text, ""))
+		}
+	}
+}
+
+// excuseSerialFlakes returns faults, less the failures of serial tests that are
+// flaky without the change.
 //
-// A serial test overlaps with no other, so all that the plan changes for it is
-// which tests come first. If it both passes and fails after the same ones, it is
-// flaky, and a sequential suite would not cure it.
+// The only cure left for a serial test is a sequential suite, which is dear, and
+// does nothing for a flake. But a flake that rests on timing may not show in many
+// runs on idle cores. So these runs are made on busy ones.
 func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
-	suspects, tests := filter(faults, c.isSerialFailure), []*gotest.Test(nil)
-	if len(suspects) == 0 {
+	var units []string
+	for _, f := range faults {
+		if f.kind == failed && c.runsByItself(f.tests[0]) {
+			units = append(units, c.unitOf(f.tests[0]))
+		}
+	}
+	if len(units) == 0 {
 		return faults, nil
 	}
-	if r.last.Rounds < stressRuns { // Those are too few to tell.
-		tests = r.last.Tests
-		if _, err := r.runPlan(r.wanted, gotest.Repeat{Min: 2, Max: 2}); err != nil {
-			return nil, err
-		}
+	run, err := r.run(request{purpose: "what differs, without the change and on busy cores", repeat: aloneRepeat, busy: true}, units)
+	if err != nil || run.Ending != gotest.Finished {
+		return faults, err
 	}
-	tests = slices.Concat(tests, r.last.Tests)
-	for _, f := range suspects {
-		if unit := c.unitOf(f.tests[0]); variesByChance(filter(tests, func(t *gotest.Test) bool { return t.Name == unit })) {
-			r.distrust(f.tests[0])
-		}
-	}
+	r.noteVarying(resultsOf(run))
 	return r.faults(), nil
 }
 
-// isSerialFailure reports whether f is a failure of a serial test that has no parallel ancestor.
-func (c *check) isSerialFailure(f fault) bool {
-	return f.kind == failed && slices.ContainsFunc(owners(c.suites, f.tests[0]), func(s *subject) bool {
-		_, method := s.methodIn(f.tests[0])
+// runsByItself reports whether test belongs to a serial method that overlaps with no other test.
+func (c *check) runsByItself(test string) bool {
+	isSerial := func(s *subject) bool {
+		_, method := s.methodIn(test)
 		return !s.isLeft() && s.Mode != plan.AsIs && s.isSerial(method)
-	}) && !slices.ContainsFunc(c.baseline.Tests, func(t *gotest.Test) bool {
-		return t.Parallel() && strings.HasPrefix(c.unitOf(f.tests[0]), t.Name+"/")
-	})
-}
-
-// variesByChance reports whether one of the runs of a method has passed and
-// another has failed, though the same siblings had ended before each.
-func variesByChance(runs []*gotest.Test) bool {
-	passed, failed := map[string]bool{}, map[string]bool{}
-	for _, t := range runs {
-		siblings := t.Parent.Children
-		earlier := names(filter(siblings[:slices.Index(siblings, t)], func(t *gotest.Test) bool { return !t.Parallel() }))
-		after := strings.Join(slices.Sorted(slices.Values(earlier)), " ")
-		passed[after] = passed[after] || t.Result == gotest.Pass
-		failed[after] = failed[after] || resultOf(t) == gotest.Fail
-		if passed[after] && failed[after] {
-			return true
-		}
 	}
-	return false
+	isParallelAncestor := func(t *gotest.Test) bool { return t.Parallel() && strings.HasPrefix(c.unitOf(test), t.Name+"/") }
+	return slices.ContainsFunc(owners(c.suites, test), isSerial) && !slices.ContainsFunc(c.baseline.Tests, isParallelAncestor)
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
-// This file decides whether a process for each test is worth its cost. Until a
-// run has timed the isolated suite, it goes by the best that the baseline allows.
+// This file decides whether a process for each test is worth its cost. It first goes by
+// the best that the baseline allows. Then a run with the entry functions [onHold]
+// shows how long each suite takes, and the next one how well the suites overlap.
 
 // leastSavedByIsolation is what a suite must save, besides a fifth of its time.
 const leastSavedByIsolation = 500 * time.Millisecond
@@ -23,12 +24,23 @@ func (s *subject) isIsolatedHere() bool {
 	return s.Mode == plan.Isolated && !s.isLeft() && len(s.times) > 0
 }
 
-func (s *subject) needsTiming() bool { return s.isIsolatedHere() && s.timeIsolated == nil }
+func (s *subject) needsTiming() bool { return s.isIsolatedHere() && s.timedMode != plan.Isolated }
 
-// timeIsolation notes how long the isolated suites took in run, which had one suite at a time.
-func (c *check) timeIsolation(run *gotest.Run) {
-	for _, s := range filter(c.suites, (*subject).needsTiming) {
-		s.timeIsolated = new(s.timeIn(run))
+// timeSuites learns from a clean run of the plan.
+func (c *check) timeSuites(run *gotest.Run) {
+	if slices.ContainsFunc(c.suites, (*subject).needsTiming) {
+		for _, s := range c.suites {
+			s.timedMode, s.timeAlone = s.Mode, timeIn(run, s)
+		}
+		return
+	}
+	beside := filter(c.suites, (*subject).isBeside)
+	var inTurn, longest time.Duration
+	for _, s := range beside {
+		inTurn, longest = inTurn+s.plannedTime(), max(longest, s.plannedTime())
+	}
+	if inTurn > longest {
+		c.overlap = min(1, max(0, (inTurn-timeIn(run, beside...)).Seconds()/(inTurn-longest).Seconds()))
 	}
 }
 
@@ -51,41 +63,24 @@ func (c *check) judgeIsolation() {
 // the time that it shares with those is saved too. That credit is never more than
 // the suite took before, so the cost of its processes always counts against it.
 func (c *check) savedByIsolating(s *subject) time.Duration {
-	saved := s.total - s.plannedTime()
-	if s.isBeside() && !s.isBesideIfSequential() {
-		saved += min(s.total, s.plannedTime(), c.longestBeside(s))
-	}
-	return saved
-}
-
-func (s *subject) isBesideIfSequential() bool {
-	defer func(mode plan.Mode) { s.Mode = mode }(s.Mode)
-	s.Mode = plan.AsIs
-	return s.isBeside()
-}
-
-// longestBeside returns the time of the slowest top-level test that can run beside s.
-func (c *check) longestBeside(s *subject) (longest time.Duration) {
-	for _, t := range c.baseline.Tests {
-		if t.Parent == nil && t.Parallel() && len(owners(c.suites, t.Name)) == 0 {
-			longest = max(longest, t.End.Sub(began(t)))
+	var shared time.Duration
+	if s.NeedsIsolationToBeBeside() {
+		for _, other := range filter(c.suites, (*subject).isBeside) {
+			if !slices.Equal(other.roots, s.roots) {
+				shared = max(shared, min(s.total, s.plannedTime(), other.plannedTime()))
+			}
 		}
 	}
-	for _, other := range filter(c.suites, (*subject).isBeside) {
-		if !slices.Equal(other.roots, s.roots) {
-			longest = max(longest, other.plannedTime())
-		}
-	}
-	return longest
+	return s.total - s.plannedTime() + time.Duration(c.overlap*float64(shared))
 }
 
-// plannedTime returns how long the tests of s should take under the plan.
+// plannedTime returns how long the tests of s should take under the plan, with no suite beside it.
 func (s *subject) plannedTime() time.Duration {
-	switch {
-	case s.Mode == plan.AsIs:
+	switch s.Mode {
+	case plan.AsIs:
 		return s.total
-	case s.Mode == plan.Isolated && s.timeIsolated != nil:
-		return max(s.leastTime(), *s.timeIsolated)
+	case s.timedMode:
+		return max(s.leastTime(), s.timeAlone)
 	}
 	return s.leastTime()
 }

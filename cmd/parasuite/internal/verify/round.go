@@ -32,6 +32,7 @@ const varies gotest.Result = "varies"
 type request struct {
 	purpose  string
 	after    bool // with the plan applied
+	busy     bool // while other work competes for the cores
 	flags    gotest.Flags
 	repeat   gotest.Repeat
 	patience time.Duration
@@ -76,11 +77,7 @@ func (r *round) inherit(other *round) {
 // learnFrom takes over what the other round has found to vary, hang or crash since.
 func (r *round) learnFrom(other *round) {
 	maps.Copy(r.excluded, other.excluded)
-	for name, result := range other.results {
-		if result == varies {
-			r.results[name] = varies
-		}
-	}
+	r.noteVarying(other.results)
 }
 
 // errCannotRun means that the tests do not run as they are.
@@ -182,11 +179,12 @@ func (r *round) merge(run *gotest.Run) {
 	}
 }
 
-// distrust notes that the result of a test varies, and with it those of its ancestors.
-func (r *round) distrust(test string) {
-	above := prefixes(test)
-	for _, name := range above[:len(above)-1] {
-		r.results[name] = varies
+// noteVarying takes over those of results that vary.
+func (r *round) noteVarying(results map[string]gotest.Result) {
+	for name, result := range results {
+		if result == varies {
+			r.results[name] = varies
+		}
 	}
 }
 
@@ -256,11 +254,7 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 		}
 	}
 	results := resultsOf(run)
-	for name, result := range results {
-		if result == varies {
-			r.results[name] = varies
-		}
-	}
+	r.noteVarying(results)
 	for name, was := range r.results {
 		if slices.Contains(units, r.unitOf(name)) && was != varies && results[name] != was && results[name] != onlyRaced {
 			return false, nil

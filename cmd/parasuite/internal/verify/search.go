@@ -79,7 +79,10 @@ func (e *search) dismiss() {
 	if r.known[f.key()] = true; f.kind == hung || f.kind == crashed {
 		r.exclude([]fault{f})
 	} else if len(f.tests) > 0 && f.kind != raced {
-		r.distrust(f.tests[0])
+		above := prefixes(f.tests[0])
+		for _, name := range above[:len(above)-1] {
+			r.results[name] = varies
+		}
 	}
 	e.check.notes = append(e.check.notes, sighting{f, r, nil}.String()+"; no suite was found to cause that, so it is not checked")
 }

@@ -28,7 +28,9 @@ type subject struct {
 	times map[string]time.Duration // by method
 	total time.Duration
 
-	timeIsolated *time.Duration // nil until a run has shown it
+	// These are from the latest run in which no suite was beside another.
+	timedMode plan.Mode
+	timeAlone time.Duration
 }
 
 func (s *subject) isLeft() bool { return s.family.Left != nil }
@@ -113,7 +115,7 @@ func (s *subject) observe(baseline *gotest.Run) {
 			s.times[method] += t.End.Sub(began(t))
 		}
 	}
-	s.total = s.timeIn(baseline)
+	s.total = timeIn(baseline, s)
 }
 
 // subjects returns the suites by the directory of each package that declares,

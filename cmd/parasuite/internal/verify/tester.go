@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
@@ -42,6 +44,9 @@ func (t *tester) test(req request) (*gotest.Run, error) {
 	if req.flags.Has("race") { // By default, each process would sleep for a second at its end.
 		cmd.Env = []string{"GORACE=atexit_sleep_ms=0 " + os.Getenv("GORACE")}
 	}
+	if req.busy {
+		defer occupyCores(t.Cores)()
+	}
 	if req.after {
 		overlay, err := t.Rewrite()
 		if err != nil {
@@ -50,6 +55,19 @@ func (t *tester) test(req request) (*gotest.Run, error) {
 		cmd.Overlay = overlay
 	}
 	return t.run(cmd, req.purpose)
+}
+
+// occupyCores keeps n cores busy until stop is called.
+func occupyCores(n int) (stop func()) {
+	var stopped atomic.Bool
+	for range n {
+		go func() {
+			for !stopped.Load() {
+				runtime.Gosched()
+			}
+		}()
+	}
+	return func() { stopped.Store(true) }
 }
 
 func (t *tester) run(cmd gotest.Command, purpose string) (*gotest.Run, error) {

@@ -114,9 +114,11 @@ func began(t *gotest.Test) time.Time {
 	return t.Resume
 }
 
-// timeIn returns for how long any test of s was running, in the mean of the rounds of run.
-func (s *subject) timeIn(run *gotest.Run) (total time.Duration) {
-	tests := filter(run.Tests, s.isMethod)
+// timeIn returns for how long any test of the suites was running, in the mean of the rounds of run.
+func timeIn(run *gotest.Run, suites ...*subject) (total time.Duration) {
+	tests := filter(run.Tests, func(t *gotest.Test) bool {
+		return slices.ContainsFunc(suites, func(s *subject) bool { return s.isMethod(t) })
+	})
 	slices.SortFunc(tests, func(a, b *gotest.Test) int { return began(a).Compare(began(b)) })
 	var covered time.Time
 	for _, t := range tests {
