@@ -21,11 +21,12 @@ func (p *pass) entryFuncs(e *model.Entry) iter.Seq[inspector.Cursor] {
 	}
 }
 
-// isParallelFunc reports whether fn calls T.Parallel whatever happens.
+// isParallelFunc reports whether fn calls T.Parallel whatever happens. A call that
+// is its last statement does not count, since its sequential work is done by then.
 func (p *pass) isParallelFunc(fn inspector.Cursor) bool {
 	body, _ := fn.LastChild()
 	block, ok := body.Node().(*ast.BlockStmt)
-	return ok && slices.ContainsFunc(block.List, func(stmt ast.Stmt) bool {
+	return ok && len(block.List) > 0 && slices.ContainsFunc(block.List[:len(block.List)-1], func(stmt ast.Stmt) bool {
 		call, ok := stmt.(*ast.ExprStmt)
 		return ok && p.calls(call.X, "(*testing.T).Parallel")
 	})

@@ -91,6 +91,27 @@ func (r *Run) Failures() (tests []*Test) {
 	return tests
 }
 
+// CPU returns the CPU time of the test binary, if the run was [Sampled].
+func (r *Run) CPU() time.Duration {
+	if len(r.Samples) == 0 {
+		return 0
+	}
+	return r.Samples[len(r.Samples)-1].CPU
+}
+
+// Cut takes a stretch of time out of the run, so that all later moments come that much sooner.
+func (r *Run) Cut(from, to time.Time) {
+	moments := []*time.Time{&r.End}
+	for _, t := range r.Tests {
+		moments = append(moments, &t.Start, &t.Pause, &t.Resume, &t.End)
+	}
+	for _, at := range moments {
+		if at.After(from) {
+			*at = at.Add(-min(at.Sub(from), to.Sub(from)))
+		}
+	}
+}
+
 // BadFlag returns the test binary's complaint about its flags, or "".
 func (r *Run) BadFlag() string {
 	for line := range strings.Lines(r.Output) {
@@ -103,6 +124,16 @@ func (r *Run) BadFlag() string {
 
 // Parallel reports whether t called Parallel.
 func (t *Test) Parallel() bool { return !t.Pause.IsZero() }
+
+// RanAlone reports whether neither t nor any test above it had called Parallel by the time it ended.
+func (t *Test) RanAlone() bool {
+	for above := t; above != nil; above = above.Parent {
+		if above.Parallel() && !above.Pause.After(t.End) {
+			return false
+		}
+	}
+	return true
+}
 
 func (t *Test) paused() bool { return t.Parallel() && t.Resume.IsZero() }
 

@@ -11,6 +11,8 @@ func besideVerdict(s *plan.Suite) string {
 	switch {
 	case s.WhyAlone() != nil:
 		return "alone: " + s.WhyAlone().Text
+	case len(s.EntryFuncs()) > 0 && s.EntryFuncs()[0].PausesLast():
+		return "beside, after its serial tests"
 	case len(s.EntryFuncs()) > 0:
 		return "beside"
 	}
@@ -20,6 +22,7 @@ func besideVerdict(s *plan.Suite) string {
 func TestEntryFuncs(t *testing.T) {
 	const level = plain + "var level int\n"
 	reads := level + tests("s.Zero(level)")
+	serial := plain + tests("t := s.T(); t.Parallel()", "", "")
 	const second = "type O struct{ suite.Suite }\nfunc (o *O) TestIt() {}\n"
 	checkVerdicts(t, source.Testify, besideVerdict, []parallelCase{
 		{"nothing shared", "beside", reads},
@@ -56,6 +59,22 @@ func TestEntryFuncs(t *testing.T) {
 		{"called", "alone: also called here", plain + `func TestAll(t *testing.T) { t.Run("", TestS) }`},
 
 		{"a later test leaves a change", "alone: TestZ changes the package variable level", reads + "func TestZ(*testing.T) { level = 1 }"},
-		{"a serial test", "alone: the serial tests of S", plain + tests("t := s.T(); t.Parallel()", "", "")},
+		{"a serial test", "beside, after its serial tests", serial},
+		{"which a subtest runs", "alone: the serial tests of S", serial + `func TestS(t *testing.T) { t.Run("", func(t *testing.T) { suite.Run(t, new(S)) }) }`},
+		{"with another suite", "alone: the serial tests of S", serial + second + `func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},
+	})
+}
+
+func TestEntryFuncsOfIsolatedSuites(t *testing.T) {
+	suite := func(setup string) string {
+		return `type S struct{ suite.Basic }
+			var level, one = 0, suite.NewLimit("", 1)
+			func (*S) SuiteOptions() suite.Options { return suite.Options{Parallel: true, Isolate: true, Serial: []string{"TestA"}} }
+			func (s *S) SetupSuite() { ` + setup + " }" + tests("level = 1", "")
+	}
+	checkVerdicts(t, source.Parasuite, besideVerdict, []parallelCase{
+		{"a serial test", "beside, after its serial tests", suite("")},
+		{"whose setup would linger", "alone: SetupSuite changes the package variable level", suite("level = 2")},
+		{"whose setup holds a limit", "alone: would hold this limit", suite("s.Acquire(one)")},
 	})
 }

@@ -74,6 +74,7 @@ type Parallelism struct {
 
 	entryFuncs           []*EntryFunc
 	alone, aloneIsolated *Reason // what reading has against parallel entry functions
+	aloneWithSerial      *Reason // and against one that [EntryFunc.PausesLast]
 	takesDirective       bool
 }
 
@@ -118,9 +119,17 @@ type EntryFunc struct {
 	Decl *ast.FuncDecl
 	T    *types.Var
 
-	suites   []*Suite // all that it runs
-	obstacle *Reason  // in the function itself
+	suites      []*Suite // all that it runs
+	obstacle    *Reason  // in the function itself
+	endsWithRun bool     // its last statement calls Run on its own T
 }
+
+// PausesLast reports whether the call of Parallel must be the last statement of
+// fn, and not the first. Serial tests have run by then, with no other test beside
+// them, and the parallel ones are still paused.
+func (fn *EntryFunc) PausesLast() bool { return slices.ContainsFunc(fn.suites, (*Suite).hasSerial) }
+
+func (s *Suite) hasSerial() bool { return s.IsParallel() && len(s.Serial)+len(s.NewlySerial()) > 0 }
 
 // whyNot returns why fn stays sequential, or nil.
 func (fn *EntryFunc) whyNot() *Reason {
@@ -133,8 +142,10 @@ func (fn *EntryFunc) whyNot() *Reason {
 			return because(fn.Decl.Name.Pos(), "%s also runs %s, which is left; migrate that first", fn.Decl.Name, s.Name())
 		case s.Alone != nil:
 			return s.Alone
-		case s.IsParallel() && len(s.Serial)+len(s.NewlySerial()) > 0:
-			return because(s.Obj.Pos(), "the serial tests of %s would run beside other suites; cure what keeps them serial", s.Name())
+		case s.hasSerial() && (len(fn.suites) > 1 || !fn.endsWithRun):
+			return because(s.Obj.Pos(), "the serial tests of %s would run beside other suites; give it a test function of its own that ends with suite.Run", s.Name())
+		case s.hasSerial() && s.aloneWithSerial != nil:
+			return s.aloneWithSerial
 		case s.IsIsolated():
 			return s.aloneIsolated
 		}

@@ -44,9 +44,19 @@ func planParallel(p *codebase, s *Suite, reader *sharing.Reader) {
 	if s.Isolate && len(c.calls.setenvs) > 0 {
 		s.aloneIsolated = s.alone // Those calls stay as they are.
 	}
+	s.aloneWithSerial = cmp.Or(reasonFor(c.reading.Lingering), firstReason(p.events(s), checkNoSuiteLimit))
 	if !s.Parallel {
 		c.choose()
 	}
+}
+
+// checkNoSuiteLimit refuses a limit that the whole suite holds. If its entry function
+// then paused, a sequential test that needs the limit would wait for ever.
+func checkNoSuiteLimit(e *model.Event) *Reason {
+	if e.LibraryMethod(model.OnSuite) == "Acquire" && e.Scope.Instance.Level == model.SuiteLevel {
+		return because(e.Node.Pos(), "the suite would hold this limit while it waits for other suites; acquire it in SetupTest")
+	}
+	return nil
 }
 
 func reasonFor(finding *sharing.Finding) *Reason {

@@ -24,7 +24,11 @@ func (r *rewriter) parallel(s *plan.Suite) {
 		file.insert(file.lineEnd(entry.End()), fmt.Sprintf(defaultParallel, file.qualifier(entry.End()), n))
 	}
 	for _, fn := range s.EntryFuncs() {
-		r.at(fn.Decl).prepend(fn.Decl.Body, fn.T.Name()+".Parallel()")
+		if call := fn.T.Name() + ".Parallel()"; fn.PausesLast() {
+			r.at(fn.Decl).append(fn.Decl.Body, call+" // last, so that the serial tests run with no other suite beside them")
+		} else {
+			r.at(fn.Decl).prepend(fn.Decl.Body, call)
+		}
 	}
 	if directive := s.Directive(); directive != "" {
 		r.at(s.Spec).annotate(s.Spec, directive)
@@ -47,5 +51,15 @@ func (f *File) prepend(block *ast.BlockStmt, stmt string) {
 		f.insert(start, "\n"+stmt)
 	} else {
 		f.insert(block.Lbrace+1, "\n"+stmt+"\n")
+	}
+}
+
+// append makes stmt the last statement of block, on a line of its own.
+func (f *File) append(block *ast.BlockStmt, stmt string) {
+	end := f.lineEnd(block.List[len(block.List)-1].End())
+	if strings.Contains(f.between(end, block.Rbrace+1), "\n") {
+		f.insert(end, "\n"+stmt)
+	} else {
+		f.insert(block.Rbrace, "\n"+stmt+"\n")
 	}
 }

@@ -100,6 +100,10 @@ func TestChoicesOfARun(t *testing.T) {
 	check(t, source.Testify, isolate, []row{
 		{"isolated", setenv, []string{"Parallel: true, Isolate: true", `s.Setenv("A", "")`, "t.Parallel()"}, []string{"Ordered"}},
 	})
+	check(t, source.Testify, func(s *plan.Suite) { s.Exceptions = []plan.Exception{{Test: "TestIdle", Comment: "flaky"}} }, []row{
+		{"a serial test", onTestify, []string{"{ suite.Run(t, new(S)) t.Parallel() // last, so that the serial tests run with no other suite beside them }"}, nil},
+		{"and comments", onTestify + "func TestS(t *testing.T) {\nsuite.Run(t, new(S)) // mine\n// more\n}", []string{"// mine t.Parallel() // last", "// more }"}, nil},
+	})
 	check(t, source.Testify, stepBack, []row{
 		{"sequential", onTestify + "func (s *S) TestA() { s.T().Parallel() }\nfunc TestS(t *testing.T) { suite.Run(t, new(S)) }",
 			[]string{"//parasuite:sequential TestS/TestA raced in parallel type S struct", "s.T().Parallel()"}, []string{"Parallel: true", "t.Parallel()"}},

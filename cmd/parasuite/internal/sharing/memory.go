@@ -39,6 +39,11 @@ func disturbsProcess(d *reach.Deed) bool {
 	return false
 }
 
+// processChanges returns the routes to the deeds that surely disturb the process.
+func (c *code) processChanges() reach.Routes {
+	return c.Routes(c.Deeds(func(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }), reach.Unsure)
+}
+
 // closesDefaultClient returns a use of the default HTTP client by code that also
 // has a server. Closing an httptest server closes that client's idle connections.
 func (c *code) closesDefaultClient(funcs ...[]*reach.Func) *reach.Route {
@@ -76,9 +81,8 @@ func findAlone(c *code, world outside, neighbours *Finding) (inProcess, isolated
 		c.to(0, reach.RunSuite).First(methods),
 		firstOf(world.possible(reach.Unsure, c.before, c.setup), methods, c.entries),
 	)
-	changes := c.Routes(c.Deeds(func(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }), reach.Unsure)
 	servers := c.to(reach.Unsure, reach.Serve)
 	inProcess = cmp.Or(c.explain(cmp.Or(both, process.First(methods, c.entries), c.closesDefaultClient(methods))), c.explain(servers.First(c.beyondSuite)), neighbours)
 	// The entry function also runs in the first process.
-	return inProcess, c.explain(cmp.Or(both, changes.First(c.entries)))
+	return inProcess, c.explain(cmp.Or(both, c.processChanges().First(c.entries)))
 }

@@ -113,8 +113,8 @@ func (c *check) runRound(r *round) error {
 	if err != nil {
 		return err
 	}
-	if r == c.plain && c.changes() {
-		c.retime()
+	for _, s := range c.suites {
+		s.observe(c.baseline) // Its failures may have been discounted since.
 	}
 	if r.last != nil && c.overlaps() {
 		c.shelterFlakes(r)
@@ -122,7 +122,7 @@ func (c *check) runRound(r *round) error {
 	if len(faults) > 0 {
 		return c.blame(r, faults)
 	}
-	if r.cleanFor = state; r == c.plain && c.changes() {
+	if r.cleanFor = state; r == c.plain && c.changes() && c.state() == state {
 		c.timeAfter = meanDuration(r.last)
 		c.timeSuites(r.last)
 	}

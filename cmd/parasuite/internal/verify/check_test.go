@@ -56,7 +56,7 @@ type simulation struct {
 }
 
 func (w *world) add(parent *gotest.Test, name string, start time.Time, d time.Duration) *gotest.Test {
-	t := &gotest.Test{Name: name, Parent: parent, Result: gotest.Pass, Start: start, End: start.Add(d)}
+	t := &gotest.Test{Name: name, Parent: parent, Result: gotest.Pass, Start: start, End: start.Add(d), Elapsed: d}
 	if parent != nil {
 		t.Name = parent.Name + "/" + name
 	}
@@ -342,7 +342,7 @@ func TestFaultsThatAreNotThePlans(t *testing.T) {
 		{"failed the first time", when(once(1), failY), "together beside", ""},
 		{"has an old race", func(w *world) { w.raceInY("(*B).TestY") }, "together beside", ""},
 		{"has random names", func(w *world) { w.addSubtestToY(strconv.Itoa(100*w.serial + w.Rounds)) }, "together beside", ""},
-		{"one test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "together -Y", "TestY // crashed even when it was sequential"},
+		{"one test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "together -Y beside", "TestY // crashed even when it was sequential"},
 		{"fails once, with no neighbour", when(once(2), func(w *world) {
 			plain := w.find("TestPlain")
 			plain.End = plain.Start
@@ -372,18 +372,18 @@ func TestIsolation(t *testing.T) {
 	const cause = "SetupTest changes the package variable n"
 	checkRows(t, simulation{setup: "n++", slow: true}, []row{
 		{"saves time", nil, "isolated beside", cause},
-		{"a test differs", when(crowded, failY), "isolated -Y", "TestY // failed in parallel"},
+		{"a test differs", when(crowded, failY), "isolated -Y beside", "TestY // failed in parallel"},
 		{"and when serial", when(parallel, failY), "sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
-		{"a flake that waits", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "isolated -Y", "TestY // fails now and then"},
+		{"a flake that waits", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "isolated -Y beside", "TestY // fails now and then"},
 		{"which also fails under stress", when(func(w *world) bool { return w.flags.Has("race") && w.after || !w.flags.Has("race") && w.Rounds%8 == 0 }, failY),
-			"isolated -Y", "TestY // fails now and then"},
+			"isolated -Y beside", "TestY // fails now and then"},
 		{"a flake that needs busy cores", when(func(w *world) bool { return crowded(w) || (parallel(w) || w.busy) && w.Rounds == 2 }, failY),
-			"isolated -Y", "TestY // failed in parallel"},
+			"isolated -Y beside", "TestY // failed in parallel"},
 		{"a flake that needs the change", when(func(w *world) bool { return crowded(w) || parallel(w) && w.Rounds == 2 }, failY),
 			"sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
-		{"a flake that fails only in the baseline", when(once(1), failY), "isolated -Y", "TestY // fails now and then"},
-		{"a flake under stress alone", when(func(w *world) bool { return w.flags.Has("race") && w.Rounds == 2 }, failY), "isolated -Y", "TestY // fails now and then"},
-		{"a new race", when(crowded, func(w *world) { w.raceInY("work") }), "isolated -Y", "TestY // raced in parallel (in m.work)"},
+		{"a flake that fails only in the baseline", when(once(1), failY), "isolated -Y beside", "TestY // fails now and then"},
+		{"a flake under stress alone", when(func(w *world) bool { return w.flags.Has("race") && w.Rounds == 2 }, failY), "isolated -Y beside", "TestY // fails now and then"},
+		{"a new race", when(crowded, func(w *world) { w.raceInY("work") }), "isolated -Y beside", "TestY // raced in parallel (in m.work)"},
 		{"another race in a racy suite", func(w *world) { w.raceInY(fmt.Sprint("work", w.after)) }, "isolated beside", cause},
 	})
 	checkRows(t, simulation{setup: "n++"}, []row{{"is quick", nil, "sequential", "would save too little"}})
@@ -400,7 +400,7 @@ func TestIsolation(t *testing.T) {
 func TestIsolationThatLetsSuitesOverlap(t *testing.T) {
 	delayB := func(w *world) {
 		if slow := w.find("TestB/TestX"); slow != nil {
-			slow.Resume, slow.End = slow.End, slow.End.Add(2*time.Second)
+			slow.Resume, slow.End = slow.End, slow.End.Add(slow.Elapsed)
 			w.End = slow.End
 		}
 	}
@@ -415,10 +415,11 @@ func TestIsolationThatLetsSuitesOverlap(t *testing.T) {
 		{"another suite is as slow", "n++", 2 * time.Second, 0, nil, "isolated beside"},
 		{"but they took turns", "n++", 2 * time.Second, 0, delayB, "sequential"},
 		{"no other suite is slow", "n++", time.Millisecond, 0, nil, "sequential"},
-		{"its processes cost more than it took", "n++", time.Minute, 2 * time.Second, nil, "sequential"},
+		{"another suite is quick, but not instant", "n++", 600 * time.Millisecond, 0, nil, "isolated beside"},
+		{"its processes cost more than it took", "n++", time.Minute, 5 * time.Second, nil, "sequential"},
 		{"it is beside others anyway", `exec.Command("true")`, 2 * time.Second, 0, nil, "sequential beside"},
 	} {
-		c, _ := simulation{setup: tc.setup, overhead: tc.overhead, scenario: tc.scenario, times: map[string]time.Duration{"TestA/TestX": tc.other, "TestB/TestX": 2 * time.Second}}.run(t)
+		c, _ := simulation{setup: tc.setup, overhead: tc.overhead, scenario: tc.scenario, times: map[string]time.Duration{"TestA/TestX": tc.other, "TestB/TestX": 5 * time.Second}}.run(t)
 		if got := describe(c.suites[1]); got != tc.want {
 			t.Errorf("%s: got %s, want %s", tc.name, got, tc.want)
 		}
@@ -441,6 +442,33 @@ func TestDefaultParallel(t *testing.T) {
 		if c, _ := tc.sim.run(t); c.slots() != tc.want || describe(c.suites[1]) != "together beside" {
 			t.Errorf("%s: got %d slots and %s, want %d", tc.name, c.slots(), describe(c.suites[1]), tc.want)
 		}
+	}
+}
+
+func TestWaitOfAFlakeIsNotCounted(t *testing.T) {
+	c, _ := simulation{setup: "n++", slow: true, scenario: when(func(w *world) bool { return w.Rounds == 1 }, func(w *world) {
+		if last := w.find("TestB/TestZ"); last != nil && w.serial != 2 {
+			w.fail(last.Name)
+			last.End = last.End.Add(time.Minute)
+			w.End = last.End
+		}
+	})}.run(t)
+	if b := c.suites[1]; describe(b) != "isolated -Z beside" || b.total > 3*time.Second || c.timeBefore() > 3*time.Second || c.timeAfter > 3*time.Second {
+		t.Errorf("got %s, with %v in B, %v before and %v after:\n%s", describe(b), b.total, c.timeBefore(), c.timeAfter, said(c))
+	}
+}
+
+func TestPatienceUnderRaceGoesByCPUTime(t *testing.T) {
+	var patience time.Duration
+	simulation{slow: true, scenario: func(w *world) {
+		if w.sampled {
+			w.Samples = []gotest.Sample{{CPU: time.Second}}
+		} else if w.flags.Has("race") {
+			patience = w.patience
+		}
+	}}.run(t)
+	if want := (15 + 2*3 + 10) * time.Second; patience != want {
+		t.Errorf("got %v, want %v", patience, want)
 	}
 }
 

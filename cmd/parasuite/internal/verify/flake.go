@@ -2,7 +2,6 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
@@ -10,14 +9,19 @@ import (
 
 // This file deals with the tests whose results vary by chance.
 
-// retime corrects the times of the tests that were quicker by themselves than in
-// the baseline. A flaky one may have spent that waiting for a timeout.
-func (c *check) retime() {
-	for unit, quickest := range c.plain.quickest {
-		for _, s := range owners(c.suites, unit) {
-			if _, method := s.methodIn(unit); c.plain.results[unit] == varies && quickest < s.times[method] {
-				s.total -= s.times[method] - quickest
-				s.times[method] = quickest
+// discountFailures gives each failure in run and in the baselines the time in
+// which its test has been seen to pass. A flaky test often fails by waiting for a
+// timeout, and that wait says nothing of how long the package takes as a rule.
+func (r *round) discountFailures(run *gotest.Run) {
+	for _, t := range run.Tests {
+		if quickest, known := r.quickest[t.Name]; t.Result == gotest.Pass && (!known || t.End.Sub(began(t)) < quickest) {
+			r.quickest[t.Name] = t.End.Sub(began(t))
+		}
+	}
+	for _, run := range append(slices.Clip(r.baselines), run) {
+		for _, t := range run.Failures() {
+			if quickest, known := r.quickest[t.Name]; known && t.RanAlone() && t.End.Sub(t.Start) > quickest {
+				run.Cut(t.Start.Add(quickest), t.End)
 			}
 		}
 	}
@@ -31,7 +35,7 @@ func (c *check) shelterFlakes(r *round) {
 		c.shelter(unit, string(kind)+" even when it was sequential, and so was not checked; cure that")
 	}
 	for _, t := range slices.Concat(r.first.Failures(), r.last.Failures()) {
-		if r.results[t.Name] == varies && t.End.Sub(began(t)) >= instant {
+		if r.results[t.Name] == varies && t.Elapsed >= instant {
 			c.shelter(t.Name, "fails now and then, and may do so more often beside others; make it independent of timing")
 		}
 	}
@@ -55,7 +59,7 @@ func (c *check) shelter(test, text string) {
 func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
 	var units []string
 	for _, f := range faults {
-		if f.kind == failed && c.runsByItself(f.tests[0]) {
+		if f.kind == failed && c.failedAlone(r.last, f.tests[0]) {
 			units = append(units, c.unitOf(f.tests[0]))
 		}
 	}
@@ -70,12 +74,12 @@ func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
 	return r.faults(), nil
 }
 
-// runsByItself reports whether test belongs to a serial method that overlaps with no other test.
-func (c *check) runsByItself(test string) bool {
+// failedAlone reports whether test belongs to a serial method, which failed in run while nothing ran beside it.
+func (c *check) failedAlone(run *gotest.Run, test string) bool {
 	isSerial := func(s *subject) bool {
 		_, method := s.methodIn(test)
 		return !s.isLeft() && s.Mode != plan.AsIs && s.isSerial(method)
 	}
-	isParallelAncestor := func(t *gotest.Test) bool { return t.Parallel() && strings.HasPrefix(c.unitOf(test), t.Name+"/") }
-	return slices.ContainsFunc(owners(c.suites, test), isSerial) && !slices.ContainsFunc(c.baseline.Tests, isParallelAncestor)
+	isFailureAlone := func(t *gotest.Test) bool { return t.Name == c.unitOf(test) && t.Result == gotest.Fail && t.RanAlone() }
+	return slices.ContainsFunc(owners(c.suites, test), isSerial) && slices.ContainsFunc(run.Tests, isFailureAlone)
 }

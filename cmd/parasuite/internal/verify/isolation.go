@@ -35,19 +35,19 @@ func (c *check) timeSuites(run *gotest.Run) {
 		return
 	}
 	beside := filter(c.suites, (*subject).isBeside)
-	var inTurn, longest time.Duration
+	var inTurn, shareable, longest time.Duration
 	for _, s := range beside {
-		inTurn, longest = inTurn+s.plannedTime(), max(longest, s.plannedTime())
+		inTurn, shareable, longest = inTurn+s.plannedTime(), shareable+s.shareableTime(), max(longest, s.shareableTime())
 	}
-	if inTurn > longest {
-		c.overlap = min(1, max(0, (inTurn-timeIn(run, beside...)).Seconds()/(inTurn-longest).Seconds()))
+	if saved, planned := inTurn-timeIn(run, beside...), shareable-longest; planned > 0 {
+		c.overlap = min(1, max(0, saved.Seconds()/planned.Seconds()))
 	}
 }
 
 // judgeIsolation takes isolation back where it saves too little. That can
 // lessen what another suite saves, so it starts over after each one.
 func (c *check) judgeIsolation() {
-	i := slices.IndexFunc(c.suites, func(s *subject) bool { return s.isIsolatedHere() && !s.isEnough(c.savedByIsolating(s)) })
+	i := slices.IndexFunc(c.suites, func(s *subject) bool { return s.isIsolatedHere() && !c.isolationPays(s) })
 	if i >= 0 {
 		s := c.suites[i]
 		why := *s.Why
@@ -57,21 +57,37 @@ func (c *check) judgeIsolation() {
 	}
 }
 
-// savedByIsolating returns how much sooner the package is done because s is isolated.
-//
-// The suite's tests overlap. And if only isolation lets it run beside other suites,
-// the time that it shares with those is saved too. That credit is never more than
-// the suite took before, so the cost of its processes always counts against it.
-func (c *check) savedByIsolating(s *subject) time.Duration {
+// isolationPays adds up what s saves because its tests overlap, and because it
+// runs beside other suites. If the latter alone is a gain, the size of s does not matter.
+func (c *check) isolationPays(s *subject) bool {
+	if s.needsTiming() && s.total > leastSavedByIsolation && slices.ContainsFunc(c.baseline.Failures(), s.isMethod) {
+		return true // That test may be flaky, and much quicker when it passes.
+	}
+	shared := c.timeShared(s)
+	saved := s.total - s.plannedTime() + shared
+	return s.isEnough(saved) || min(saved, shared) >= leastSavedByIsolation
+}
+
+// timeShared returns for how long s runs beside other suites, if only isolation
+// lets it. That is never more than the suite took before, so that the cost of its
+// processes always counts against it.
+func (c *check) timeShared(s *subject) time.Duration {
 	var shared time.Duration
-	if s.NeedsIsolationToBeBeside() {
-		for _, other := range filter(c.suites, (*subject).isBeside) {
-			if !slices.Equal(other.roots, s.roots) {
-				shared = max(shared, min(s.total, s.plannedTime(), other.plannedTime()))
-			}
+	for _, other := range filter(c.suites, (*subject).isBeside) {
+		if s.NeedsIsolationToBeBeside() && !slices.Equal(other.roots, s.roots) {
+			shared = max(shared, min(s.total, s.shareableTime(), other.shareableTime()))
 		}
 	}
-	return s.total - s.plannedTime() + time.Duration(c.overlap*float64(shared))
+	return time.Duration(c.overlap * float64(shared))
+}
+
+// shareableTime returns the planned time of s, less that of its serial tests.
+func (s *subject) shareableTime() time.Duration {
+	if s.Mode == plan.AsIs && !s.Parallel {
+		return s.total
+	}
+	serial, _ := s.split()
+	return s.plannedTime() - serial
 }
 
 // plannedTime returns how long the tests of s should take under the plan, with no suite beside it.

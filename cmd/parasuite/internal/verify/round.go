@@ -17,7 +17,7 @@ const (
 	// minPatience is how long a run may stand still, beyond what its baseline
 	// gives it, before it counts as hung.
 	minPatience = 15 * time.Second
-	// raceSlowdown is about the most that the race detector costs.
+	// raceSlowdown is about the most that the race detector multiplies CPU time by.
 	raceSlowdown = 10
 )
 
@@ -33,6 +33,7 @@ type request struct {
 	purpose  string
 	after    bool // with the plan applied
 	busy     bool // while other work competes for the cores
+	sampled  bool // for its CPU time
 	flags    gotest.Flags
 	repeat   gotest.Repeat
 	patience time.Duration
@@ -45,14 +46,14 @@ type round struct {
 	unitOf func(test string) string
 	flags  gotest.Flags
 
-	first     *gotest.Run // the package's first baseline
-	baselines int
-	least     time.Duration // that one of them took
-	results   map[string]gotest.Result
-	excluded  map[string]kind          // the units that hang or crash, and so are left out
-	racy      map[string]bool          // the units that race
-	known     map[key]bool             // other faults that are not the plan's
-	quickest  map[string]time.Duration // for the tests that have been run by themselves
+	first      *gotest.Run // the package's first baseline
+	baselines  []*gotest.Run
+	results    map[string]gotest.Result
+	excluded   map[string]kind          // the units that hang or crash, and so are left out
+	racy       map[string]bool          // the units that race
+	known      map[key]bool             // other faults that are not the plan's
+	triedAlone map[string]bool          // the units that have been run by themselves
+	quickest   map[string]time.Duration // the least time in which each test has passed
 
 	// These are of the latest run of the plan.
 	last   *gotest.Run
@@ -65,7 +66,8 @@ type round struct {
 func newRound(name string, test func(request) (*gotest.Run, error), flags gotest.Flags, unitOf func(string) string) *round {
 	return &round{
 		name: name, test: test, flags: flags, unitOf: unitOf,
-		excluded: map[string]kind{}, racy: map[string]bool{}, known: map[key]bool{}, quickest: map[string]time.Duration{},
+		excluded: map[string]kind{}, racy: map[string]bool{}, known: map[key]bool{}, triedAlone: map[string]bool{},
+		quickest: map[string]time.Duration{},
 	}
 }
 
@@ -90,7 +92,11 @@ func (r *round) run(req request, wanted []string) (*gotest.Run, error) {
 		req.flags, req.patience = withLongTimeout(req.flags), r.patience()
 	}
 	req.flags = selection{r.first, wanted, slices.Collect(maps.Keys(r.excluded))}.apply(req.flags)
-	return r.test(req)
+	run, err := r.test(req)
+	if err == nil {
+		r.discountFailures(run)
+	}
+	return run, err
 }
 
 // withLongTimeout leaves it to the round's patience to end a run. The user's
@@ -103,10 +109,11 @@ func withLongTimeout(flags gotest.Flags) gotest.Flags {
 }
 
 func (r *round) patience() time.Duration {
+	patience := minPatience + 2*r.first.Duration()
 	if r.flags.Has("race") {
-		return minPatience + raceSlowdown*r.first.Duration()
+		patience += raceSlowdown * r.first.CPU()
 	}
-	return minPatience + 2*r.first.Duration()
+	return patience
 }
 
 // runPlan runs the plan on some top-level tests, or on all if wanted is nil.
@@ -122,7 +129,7 @@ func (r *round) runPlan(wanted []string, repeat gotest.Repeat) (faults []fault, 
 // hide what the others do, so it starts again without that.
 func (r *round) runBaseline() (*gotest.Run, error) {
 	for {
-		run, err := r.run(request{purpose: r.name + ", without the change"}, r.wanted)
+		run, err := r.run(request{purpose: r.name + ", without the change", sampled: r.first == nil}, r.wanted)
 		if err != nil {
 			return nil, err
 		} else if run.Ending == gotest.NotBuilt {
@@ -163,10 +170,9 @@ func (r *round) noteRaces(run *gotest.Run) {
 
 func (r *round) merge(run *gotest.Run) {
 	results := resultsOf(run)
-	if r.baselines++; r.first == nil {
-		r.first, r.results, r.least = run, results, run.Duration()
+	if r.baselines = append(r.baselines, run); r.first == nil {
+		r.first, r.results = run, results
 	}
-	r.least = min(r.least, run.Duration())
 	for _, names := range []map[string]gotest.Result{r.results, results} {
 		for name := range names {
 			if r.results[name] != results[name] && results[name] != onlyRaced && r.isWanted(name) {
@@ -213,7 +219,7 @@ func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault,
 		return nil, err
 	}
 	faults = r.faults()
-	if len(faults) == 0 || r.baselines >= maxBaselines || agrees && len(filter(faults, hasCheapCure)) == len(faults) {
+	if len(faults) == 0 || len(r.baselines) >= maxBaselines || agrees && len(filter(faults, hasCheapCure)) == len(faults) {
 		return faults, nil
 	}
 	excluded := len(r.excluded)
@@ -235,8 +241,8 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 	var units []string
 	for _, f := range faults {
 		for _, test := range f.tests {
-			if _, done := r.quickest[r.unitOf(test)]; !done && f.kind != hung {
-				units, r.quickest[r.unitOf(test)] = append(units, r.unitOf(test)), r.patience()
+			if unit := r.unitOf(test); !r.triedAlone[unit] && f.kind != hung {
+				units, r.triedAlone[unit] = append(units, unit), true
 			}
 		}
 	}
@@ -248,11 +254,6 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 		return false, err
 	}
 	r.noteRaces(run)
-	for _, t := range run.Tests {
-		if quickest, ok := r.quickest[t.Name]; ok {
-			r.quickest[t.Name] = min(quickest, t.End.Sub(began(t)))
-		}
-	}
 	results := resultsOf(run)
 	r.noteVarying(results)
 	for name, was := range r.results {

@@ -40,6 +40,8 @@ func (t *tester) test(req request) (*gotest.Run, error) {
 	cmd := gotest.Command{Flags: req.flags, Patience: req.patience, Repeat: req.repeat}
 	if req.repeat.Max > 1 {
 		cmd.Mode = gotest.Repeated
+	} else if req.sampled {
+		cmd.Mode = gotest.Sampled
 	}
 	if req.flags.Has("race") { // By default, each process would sleep for a second at its end.
 		cmd.Env = []string{"GORACE=atexit_sleep_ms=0 " + os.Getenv("GORACE")}
@@ -84,7 +86,7 @@ func (t *tester) run(cmd gotest.Command, purpose string) (*gotest.Run, error) {
 // timed adds the time of a build to that of the plain round's runs. Their own
 // builds do not compare, since the first of them also compiled the dependencies.
 func (t *tester) timed() (p Package, err error) {
-	p = Package{Dir: t.dir, Before: Time{Tests: t.check.plain.least}, Overlaps: t.check.overlaps(), Slots: t.check.slots()}
+	p = Package{Dir: t.dir, Before: Time{Tests: t.check.timeBefore()}, Overlaps: t.check.overlaps(), Slots: t.check.slots()}
 	after, err := t.Rewrite()
 	if err != nil {
 		return p, err

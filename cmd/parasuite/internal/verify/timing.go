@@ -102,6 +102,11 @@ func (c *check) dropSlots(timeWithout time.Duration) {
 	c.plain.cleanFor, c.stress.cleanFor = c.state(), c.state()
 }
 
+// timeBefore returns the time of the quickest run without the change.
+func (c *check) timeBefore() time.Duration {
+	return slices.MinFunc(c.plain.baselines, func(a, b *gotest.Run) int { return cmp.Compare(a.Duration(), b.Duration()) }).Duration()
+}
+
 func meanDuration(run *gotest.Run) time.Duration {
 	return run.Duration() / time.Duration(max(run.Rounds, 1))
 }

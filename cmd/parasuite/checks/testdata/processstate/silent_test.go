@@ -108,3 +108,12 @@ func (s *RunTwice) TestHome() {
 		s.Setenv("HOME", s.home)
 	}
 }
+
+type PausedLast struct{ suite.Basic }
+
+func TestPausedLast(t *testing.T) {
+	suite.Run(t, new(PausedLast))
+	t.Parallel()
+}
+
+func (s *PausedLast) TestSequential() { s.Setenv("A", "1") }
