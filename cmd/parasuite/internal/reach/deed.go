@@ -94,7 +94,6 @@ const (
 	Deep             // in the code under test, and not in test code
 	Late             // in test code, and deferred, in a cleanup, or after the call of Run
 	Nested           // a hook or a test of a suite that the function runs
-	Undone           // in test code, and a write to a place that gets its saved value back
 )
 
 // A site is a place in a function.

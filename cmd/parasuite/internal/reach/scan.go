@@ -19,8 +19,6 @@ type scanner struct {
 	stack []ast.Node // the nodes around the current one
 	modes []Mode     // of the nodes in stack, and of the current one
 	ran   token.Pos  // the end of the last call of suite.Run or M.Run
-
-	restored []string // the result of restoredPlaces
 }
 
 func (ix *Index) scan(fn *Func) {
@@ -30,7 +28,7 @@ func (ix *Index) scan(fn *Func) {
 	fn.scanned = true
 	s := &scanner{Index: ix, fn: fn, info: fn.pkg.Info, modes: []Mode{Deep}}
 	if fn.isTest {
-		s.modes[0], s.restored = 0, s.restoredPlaces()
+		s.modes[0] = 0
 	}
 	ast.PreorderStack(fn.node, nil, func(node ast.Node, stack []ast.Node) bool {
 		if s.stack = stack; len(stack) > 0 {
@@ -65,9 +63,6 @@ func (s *scanner) modeOf(node ast.Node) (mode Mode) {
 	if s.fn.isTest && s.isLate(node) {
 		mode |= Late
 	}
-	if place, _ := writeOf(s.parent()); place == node && len(s.restored) > 0 && slices.Contains(s.restored, types.ExprString(place)) {
-		mode |= Undone
-	}
 	return mode
 }
 
@@ -76,7 +71,7 @@ func (s *scanner) isLate(node ast.Node) bool {
 	case *ast.DeferStmt:
 		return true
 	case *ast.CallExpr:
-		if s.isCleanup(parent) && node != parent.Fun {
+		if fn := model.Callee(s.info, parent); fn != nil && fn.Name() == "Cleanup" && node != parent.Fun {
 			return true
 		}
 		if node == parent.Fun && slices.ContainsFunc(parent.Args, func(arg ast.Expr) bool { return model.Has(arg, s.runsTests) }) {
@@ -84,16 +79,6 @@ func (s *scanner) isLate(node ast.Node) bool {
 		}
 	}
 	return s.ran.IsValid() && node.Pos() >= s.ran
-}
-
-// isCleanup reports whether node is a call that registers a cleanup.
-func (s *scanner) isCleanup(node ast.Node) bool {
-	call, ok := node.(*ast.CallExpr)
-	if !ok {
-		return false
-	}
-	fn := model.Callee(s.info, call)
-	return fn != nil && fn.Name() == "Cleanup"
 }
 
 // isCalled reports whether the current node is the function of a call.

@@ -57,7 +57,7 @@ func (o order) through(d *reach.Deed) *Finding {
 	looks := routes(isLook, reach.Deep)
 	changes := routes(func(d *reach.Deed) bool {
 		return d.Changes() && (d.Kind != reach.UseField || o.isWhole(d) || !assigns(d))
-	}, reach.Unsure|reach.Undone)
+	}, reach.Unsure)
 	if changes.First(o.hooks) != nil {
 		return nil // Each test starts afresh.
 	}

@@ -65,7 +65,6 @@ func TestOrder(t *testing.T) {
 	const level = plain + "var level int\n"
 	const inG = "type G struct{ id int }; type S struct{ suite.Suite[S, G] }\n"
 	set := fixture("map[int]int", "nil")
-	box := fixture("*Box", "new(Box)") + "type Box struct{ n int }; func (b *Box) GetN() int { return b.n }; func (b *Box) SetN(n int) { b.n = n }"
 	server := fixture("string", "httptest.NewServer(nil).URL")
 	check(t, func(r *Reading) *Finding { return r.Order }, []row{
 		{"a number after Test", "the name of Test01_Init", plain + hook("Test01_Init", "") + tests("")},
@@ -76,12 +75,6 @@ func TestOrder(t *testing.T) {
 		{"a package variable", "TestB looks at level, which TestA leaves changed", level + tests("set()", "s.Zero(level)") + "func set() { level = 1 }"},
 		{"looked at earlier", "", level + tests("s.Zero(level)", "level = 1")},
 		{"put back", "", level + tests("level = 1; defer func() { level = 0 }()", "s.Zero(level)")},
-		{"put back by hand", "", level + tests("old := level; level = 1; level = old", "s.Zero(level)")},
-		{"given another saved value", "TestB looks at level", level + tests("old := len(os.Args); level = old", "s.Zero(level)")},
-		{"which has changed since", "TestB looks at level", level + tests("old := level; old++; level = old", "s.Zero(level)")},
-		{"changed again afterwards", "TestB looks at level", level + tests("old := level; level = old; level = 5", "s.Zero(level)")},
-		{"put back only sometimes", "TestB looks at level", level + tests("old := level; level = 1; if testing.Short() { level = old }", "s.Zero(level)")},
-		{"a copy that is changed and stored", "TestB looks at pair", plain + "var pair [2]int" + tests("c := pair; c[0] = 1; pair = c", "s.Zero(pair)")},
 		{"set first", "", level + tests("level = 1", "level = 2; s.Zero(level)")},
 		{"set afterwards", "TestB looks at level", level + tests("level = 1", "s.Zero(level); level = 2")},
 		{"set by a hook", "", level + hook("SetupTest", "level = 0") + tests("level++", "s.Zero(level)")},
@@ -101,10 +94,6 @@ func TestOrder(t *testing.T) {
 		{"only changed", "", set + tests("s.f[1]++", "s.f[2]++")},
 		{"by TearDownSuite", "TearDownSuite looks at f", set + tests("s.f[1]++") + hook("TearDownSuite", "s.Len(s.f, 1)")},
 		{"which only clears it", "", set + tests("s.f[1]++") + hook("TearDownSuite", "clear(s.f)")},
-		{"an element that is saved and put back", "", set + tests("old := s.f[1]; s.f[1] = 2; defer func() { s.f[1] = old }()", "s.Len(s.f, 1)")},
-		{"but not another", "TestB looks at f", set + tests("old := s.f[1]; s.f[2] = 2; s.T().Cleanup(func() { s.f[1] = old })", "s.Len(s.f, 1)")},
-		{"put back by a setter", "", box + tests("old := s.f.GetN(); s.f.SetN(1); s.f.SetN(old)", "s.Zero(s.f.GetN())")},
-		{"a setter given another value", "TestB looks at f", box + tests("old := new(Box).GetN(); s.f.SetN(old)", "s.Zero(s.f.GetN())")},
 		{"a test's own field", "", "type S struct{ suite.Basic; n int }" + tests("s.n++", "s.Zero(s.n)")},
 
 		{"the environment", "TestB looks at the environment", plain + tests(`os.Setenv("A", "")`, `s.Empty(os.Getenv("A"))`)},
