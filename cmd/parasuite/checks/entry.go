@@ -24,9 +24,22 @@ func (p *pass) entryFuncs(e *model.Entry) iter.Seq[inspector.Cursor] {
 // isParallelFunc reports whether fn calls T.Parallel whatever happens. A call that
 // is its last statement does not count, since its sequential work is done by then.
 func (p *pass) isParallelFunc(fn inspector.Cursor) bool {
+	body := statements(fn)
+	return len(body) > 0 && p.callsParallel(body[:len(body)-1])
+}
+
+// statements returns the body of fn.
+func statements(fn inspector.Cursor) []ast.Stmt {
 	body, _ := fn.LastChild()
-	block, ok := body.Node().(*ast.BlockStmt)
-	return ok && len(block.List) > 0 && slices.ContainsFunc(block.List[:len(block.List)-1], func(stmt ast.Stmt) bool {
+	if block, ok := body.Node().(*ast.BlockStmt); ok {
+		return block.List
+	}
+	return nil
+}
+
+// callsParallel reports whether one of stmts is a call of T.Parallel.
+func (p *pass) callsParallel(stmts []ast.Stmt) bool {
+	return slices.ContainsFunc(stmts, func(stmt ast.Stmt) bool {
 		call, ok := stmt.(*ast.ExprStmt)
 		return ok && p.calls(call.X, "(*testing.T).Parallel")
 	})

@@ -28,6 +28,14 @@ func TestParallelGroup(t *testing.T) {
 	})
 }
 
+func TestGroupPausesLast(t *testing.T) {
+	defer start()() // want `runs before the parallel subtests: use t.Cleanup`
+	t.Run("group", func(t *testing.T) {
+		suite.Run(t, new(Reported))
+		t.Parallel()
+	})
+}
+
 func (s *Reported) SetupTest() { s.file = os.Stdin }
 
 func (s *Reported) inParallel() {
