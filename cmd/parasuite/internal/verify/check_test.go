@@ -379,6 +379,10 @@ func TestIsolation(t *testing.T) {
 			"isolated -Y beside", "TestY // fails now and then"},
 		{"a flake that needs busy cores", when(func(w *world) bool { return crowded(w) || (parallel(w) || w.busy) && w.Rounds == 2 }, failY),
 			"isolated -Y beside", "TestY // failed in parallel"},
+		{"a flake that the change also breaks", when(func(w *world) bool { return parallel(w) || w.busy && w.Rounds == 2 }, failY),
+			"sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
+		{"a test that mostly needs an earlier one", when(func(w *world) bool { return (parallel(w) || w.repeat == aloneRepeat) && w.Rounds%3 != 0 }, failY),
+			"sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
 		{"a flake that needs the change", when(func(w *world) bool { return crowded(w) || parallel(w) && w.Rounds == 2 }, failY),
 			"sequential", "//parasuite:sequential TestB/TestY failed in parallel"},
 		{"a flake that fails only in the baseline", when(once(1), failY), "isolated -Y beside", "TestY // fails now and then"},
@@ -455,6 +459,13 @@ func TestWaitOfAFlakeIsNotCounted(t *testing.T) {
 	})}.run(t)
 	if b := c.suites[1]; describe(b) != "isolated -Z beside" || b.total > 3*time.Second || c.timeBefore() > 3*time.Second || c.timeAfter > 3*time.Second {
 		t.Errorf("got %s, with %v in B, %v before and %v after:\n%s", describe(b), b.total, c.timeBefore(), c.timeAfter, said(c))
+	}
+}
+
+func TestFailedTeardownKeepsTheTimeOfItsSuite(t *testing.T) {
+	c, _ := simulation{slow: true, scenario: when(once(1), func(w *world) { w.fail("TestB") })}.run(t)
+	if got := c.timeBefore(); got != 3*time.Second {
+		t.Errorf("got %v before", got)
 	}
 }
 

@@ -61,7 +61,7 @@ func (c *check) judgeIsolation() {
 // runs beside other suites. If the latter alone is a gain, the size of s does not matter.
 func (c *check) isolationPays(s *subject) bool {
 	if s.needsTiming() && s.total > leastSavedByIsolation && slices.ContainsFunc(c.baseline.Failures(), s.isMethod) {
-		return true // That test may be flaky, and much quicker when it passes.
+		return true // Decide once it is timed: that test may be flaky, and much quicker when it passes.
 	}
 	shared := c.timeShared(s)
 	saved := s.total - s.plannedTime() + shared

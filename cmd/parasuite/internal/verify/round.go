@@ -235,8 +235,8 @@ func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault,
 // runAlone runs the units of faults as they are, unless it has done so before,
 // and reports whether they agree with the baseline.
 //
-// A test that always fails here may only lack an earlier one. So the only
-// findings are races, and results that vary from one of these runs to the next.
+// A test that has passed, and fails here as a rule, may only lack an earlier one. So
+// the only findings are races, and other results that vary from one of these runs to the next.
 func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 	var units []string
 	for _, f := range faults {
@@ -255,6 +255,11 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 	}
 	r.noteRaces(run)
 	results := resultsOf(run)
+	for name := range results {
+		if unit := r.unitOf(name); slices.Contains(units, unit) && r.results[unit] == gotest.Pass && failsAsARule(run, unit) {
+			results[name] = gotest.Fail
+		}
+	}
 	r.noteVarying(results)
 	for name, was := range r.results {
 		if slices.Contains(units, r.unitOf(name)) && was != varies && results[name] != was && results[name] != onlyRaced {
