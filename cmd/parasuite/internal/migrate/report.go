@@ -123,7 +123,7 @@ func parallelOutcome(s *plan.Suite, text string) (token.Pos, string) {
 	}
 	if s.Mode == plan.Isolated {
 		return s.Why.Pos, text + ": " + s.Why.Cause()
-	} else if why := s.WhyAlone(); why != nil && len(serial) == 0 {
+	} else if why := s.WhyAlone(); why != nil {
 		return why.Pos, text + ", but not beside other suites: " + why.Text
 	}
 	return s.Obj.Pos(), text

@@ -60,7 +60,9 @@ func TestEntryFuncs(t *testing.T) {
 
 		{"a later test leaves a change", "alone: TestZ changes the package variable level", reads + "func TestZ(*testing.T) { level = 1 }"},
 		{"a serial test", "beside, after its serial tests", serial},
+		{"and a teardown", "alone: between its serial tests and TearDownSuite", serial + "func (s *S) TearDownSuite() {}"},
 		{"which a subtest runs", "alone: the serial tests of S", serial + `func TestS(t *testing.T) { t.Run("", func(t *testing.T) { suite.Run(t, new(S)) }) }`},
+		{"and a lock", "alone: the serial tests of S", serial + `var mu sync.Mutex; func TestS(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock); suite.Run(t, new(S)) }`},
 		{"with another suite", "alone: the serial tests of S", serial + second + `func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},
 	})
 }
@@ -68,13 +70,17 @@ func TestEntryFuncs(t *testing.T) {
 func TestEntryFuncsOfIsolatedSuites(t *testing.T) {
 	suite := func(setup string) string {
 		return `type S struct{ suite.Basic }
-			var level, one = 0, suite.NewLimit("", 1)
+			var level, one, mu = 0, suite.NewLimit("", 1), new(sync.Mutex)
 			func (*S) SuiteOptions() suite.Options { return suite.Options{Parallel: true, Isolate: true, Serial: []string{"TestA"}} }
 			func (s *S) SetupSuite() { ` + setup + " }" + tests("level = 1", "")
 	}
 	checkVerdicts(t, source.Parasuite, besideVerdict, []parallelCase{
 		{"a serial test", "beside, after its serial tests", suite("")},
 		{"whose setup would linger", "alone: SetupSuite changes the package variable level", suite("level = 2")},
-		{"whose setup holds a limit", "alone: would hold this limit", suite("s.Acquire(one)")},
+		{"whose setup holds a lock", "alone: would hold this", suite("mu.Lock(); s.Cleanup(mu.Unlock)")},
+		{"whose setup starts a server", "alone: server", suite("s.Cleanup(httptest.NewServer(nil).Close)")},
+		{"whose setup starts a goroutine", "alone: goroutine", suite("go func() {}()")},
+		{"whose setup runs a command", "alone: command", suite(`exec.Command("up").Run()`)},
+		{"whose setup holds a limit", "alone: would hold this", suite("s.Acquire(one)")},
 	})
 }

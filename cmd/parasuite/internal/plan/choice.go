@@ -121,7 +121,7 @@ type EntryFunc struct {
 
 	suites      []*Suite // all that it runs
 	obstacle    *Reason  // in the function itself
-	endsWithRun bool     // its last statement calls Run on its own T
+	endsWithRun bool     // its last statement calls Run on its own T, and it leaves nothing for later
 }
 
 // PausesLast reports whether the call of Parallel must be the last statement of
@@ -143,7 +143,7 @@ func (fn *EntryFunc) whyNot() *Reason {
 		case s.Alone != nil:
 			return s.Alone
 		case s.hasSerial() && (len(fn.suites) > 1 || !fn.endsWithRun):
-			return because(s.Obj.Pos(), "the serial tests of %s would run beside other suites; give it a test function of its own that ends with suite.Run", s.Name())
+			return because(s.Obj.Pos(), "the serial tests of %s would run beside other suites; give it a test function of its own that only calls suite.Run", s.Name())
 		case s.hasSerial() && s.aloneWithSerial != nil:
 			return s.aloneWithSerial
 		case s.IsIsolated():

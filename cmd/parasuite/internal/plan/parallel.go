@@ -44,17 +44,26 @@ func planParallel(p *codebase, s *Suite, reader *sharing.Reader) {
 	if s.Isolate && len(c.calls.setenvs) > 0 {
 		s.aloneIsolated = s.alone // Those calls stay as they are.
 	}
-	s.aloneWithSerial = cmp.Or(reasonFor(c.reading.Lingering), firstReason(p.events(s), checkNoSuiteLimit))
+	s.aloneWithSerial = c.checkCanPauseLast()
 	if !s.Parallel {
 		c.choose()
 	}
 }
 
-// checkNoSuiteLimit refuses a limit that the whole suite holds. If its entry function
-// then paused, a sequential test that needs the limit would wait for ever.
-func checkNoSuiteLimit(e *model.Event) *Reason {
-	if e.LibraryMethod(model.OnSuite) == "Acquire" && e.Scope.Instance.Level == model.SuiteLevel {
-		return because(e.Node.Pos(), "the suite would hold this limit while it waits for other suites; acquire it in SetupTest")
+// checkCanPauseLast requires that the suite holds nothing once it is set up. If its
+// entry function pauses then, the package's later tests run before the suite ends.
+func (c chooser) checkCanPauseLast() *Reason {
+	if hook := c.source.Method(c.Suite.Suite, "TearDownSuite"); hook != nil {
+		return because(hook.Obj.Pos(), "other tests would run between its serial tests and TearDownSuite; cure what keeps those serial")
+	}
+	return cmp.Or(firstReason(c.source.events(c.Suite), checkNoSuiteLock), reasonFor(c.reading.Lingering))
+}
+
+// checkNoSuiteLock refuses a lock or a limit that the whole suite may hold. A later
+// sequential test that needs it would wait for ever.
+func checkNoSuiteLock(e *model.Event) *Reason {
+	if e.Op == model.Call && e.Callee != nil && e.Scope.Instance.Level == model.SuiteLevel && slices.Contains([]string{"Acquire", "Lock", "RLock"}, e.Callee.Name()) {
+		return because(e.Node.Pos(), "the suite would hold this while it waits for other suites; take it in SetupTest")
 	}
 	return nil
 }

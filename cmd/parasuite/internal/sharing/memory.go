@@ -39,9 +39,15 @@ func disturbsProcess(d *reach.Deed) bool {
 	return false
 }
 
-// processChanges returns the routes to the deeds that surely disturb the process.
-func (c *code) processChanges() reach.Routes {
-	return c.Routes(c.Deeds(func(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }), reach.Unsure)
+// changesProcess reports whether d surely disturbs the process.
+func changesProcess(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }
+
+// lingering returns what the suite's setup may leave changed or running until the suite ends.
+func (c *code) lingering() *reach.Route {
+	lingers := func(d *reach.Deed) bool {
+		return changesProcess(d) || d.Kind == reach.Serve || d.Kind == reach.Background
+	}
+	return c.Routes(c.Deeds(lingers), reach.Unsure).First(c.suiteHooks)
 }
 
 // closesDefaultClient returns a use of the default HTTP client by code that also
@@ -84,5 +90,5 @@ func findAlone(c *code, world outside, neighbours *Finding) (inProcess, isolated
 	servers := c.to(reach.Unsure, reach.Serve)
 	inProcess = cmp.Or(c.explain(cmp.Or(both, process.First(methods, c.entries), c.closesDefaultClient(methods))), c.explain(servers.First(c.beyondSuite)), neighbours)
 	// The entry function also runs in the first process.
-	return inProcess, c.explain(cmp.Or(both, c.processChanges().First(c.entries)))
+	return inProcess, c.explain(cmp.Or(both, c.Routes(c.Deeds(changesProcess), reach.Unsure).First(c.entries)))
 }

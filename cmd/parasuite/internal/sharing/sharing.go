@@ -7,6 +7,7 @@
 package sharing
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 
@@ -41,8 +42,8 @@ type Reading struct {
 	// Alone is why the suite must not run beside other suites in one process, and
 	// AloneIsolated why it must not even if each test has a process of its own.
 	Alone, AloneIsolated *Finding
-	// Lingering is what the suite's own hooks change in the process. Other tests would
-	// notice that, if they ran after its SetupSuite and before its TearDownSuite.
+	// Lingering is what other tests would notice of the suite's setup, if they ran
+	// before the suite has ended.
 	Lingering *Finding
 }
 
@@ -81,6 +82,6 @@ func (r *Reader) Read(s Suite) *Reading {
 	reading.Memory = findMemory(c, world, reading.Serial)
 	reading.Neighbours, reading.Companions = c.neighbours(), c.companions()
 	reading.Alone, reading.AloneIsolated = findAlone(c, world, reading.Neighbours)
-	reading.Lingering = c.explain(c.processChanges().First(c.suiteHooks))
+	reading.Lingering = cmp.Or(reading.Setup, c.explain(c.lingering()))
 	return reading
 }

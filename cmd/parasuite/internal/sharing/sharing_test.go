@@ -77,6 +77,8 @@ func TestOrder(t *testing.T) {
 		{"put back", "", level + tests("level = 1; defer func() { level = 0 }()", "s.Zero(level)")},
 		{"set first", "", level + tests("level = 1", "level = 2; s.Zero(level)")},
 		{"set afterwards", "TestB looks at level", level + tests("level = 1", "s.Zero(level); level = 2")},
+		{"set and put back by a hook", "", level + hook("SetupTest", "old := level; level = 0; s.T().Cleanup(func() { level = old })") + tests("level++", "s.Zero(level)")},
+		{"saved too late", "TestB looks at level", level + tests("level = 1; old := level; level = 2; level = old", "s.Zero(level)")},
 		{"set by a hook", "", level + hook("SetupTest", "level = 0") + tests("level++", "s.Zero(level)")},
 		{"looked at by a hook", "SetupTest looks at level", level + hook("SetupTest", "s.Zero(level)") + tests("level++", "")},
 		{"by TestMain", "TestMain looks at level", level + tests("level++") + "func TestMain(m *testing.M) { m.Run(); println(level) }"},
