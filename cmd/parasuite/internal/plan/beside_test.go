@@ -76,11 +76,14 @@ func TestEntryFuncsOfIsolatedSuites(t *testing.T) {
 	}
 	checkVerdicts(t, source.Parasuite, besideVerdict, []parallelCase{
 		{"a serial test", "beside, after its serial tests", suite("")},
-		{"whose setup would linger", "alone: SetupSuite changes the package variable level", suite("level = 2")},
-		{"whose setup holds a lock", "alone: would hold this", suite("mu.Lock(); s.Cleanup(mu.Unlock)")},
-		{"whose setup starts a server", "alone: server", suite("s.Cleanup(httptest.NewServer(nil).Close)")},
+		{"whose setup changes something for good", "beside, after its serial tests", suite("level = 2")},
+		{"or for a while", "alone: SetupSuite changes the package variable level", suite("raise(s.T())") +
+			"func raise(t interface{ Cleanup(func()) }) { level++; t.Cleanup(func() { level-- }) }"},
+		{"whose helper holds a lock", "alone: the suite holds this", suite("lock(s.T())") + "func lock(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
+		{"whose setup holds a lock", "alone: the suite holds this", suite("mu.Lock(); s.Cleanup(mu.Unlock)")},
+		{"whose setup starts a server", "alone: server", suite("httptest.NewServer(nil)")},
 		{"whose setup starts a goroutine", "alone: goroutine", suite("go func() {}()")},
 		{"whose setup runs a command", "alone: command", suite(`exec.Command("up").Run()`)},
-		{"whose setup holds a limit", "alone: would hold this", suite("s.Acquire(one)")},
+		{"whose setup holds a limit", "alone: the suite holds this", suite("s.Acquire(one)")},
 	})
 }

@@ -56,14 +56,15 @@ func (c chooser) checkCanPauseLast() *Reason {
 	if hook := c.source.Method(c.Suite.Suite, "TearDownSuite"); hook != nil {
 		return because(hook.Obj.Pos(), "other tests would run between its serial tests and TearDownSuite; cure what keeps those serial")
 	}
-	return cmp.Or(firstReason(c.source.events(c.Suite), checkNoSuiteLock), reasonFor(c.reading.Lingering))
+	return cmp.Or(firstReason(c.source.events(c.Suite), checkNothingHeld), reasonFor(c.reading.Lingering))
 }
 
-// checkNoSuiteLock refuses a lock or a limit that the whole suite may hold. A later
-// sequential test that needs it would wait for ever.
-func checkNoSuiteLock(e *model.Event) *Reason {
-	if e.Op == model.Call && e.Callee != nil && e.Scope.Instance.Level == model.SuiteLevel && slices.Contains([]string{"Acquire", "Lock", "RLock"}, e.Callee.Name()) {
-		return because(e.Node.Pos(), "the suite would hold this while it waits for other suites; take it in SetupTest")
+// checkNothingHeld refuses a limit or a cleanup of the whole suite. A later
+// sequential test would wait for ever for what only the suite's end lets go.
+func checkNothingHeld(e *model.Event) *Reason {
+	name := e.LibraryMethod(model.OnSuite, model.OnT)
+	if (name == "Acquire" || name == "Cleanup") && e.Scope.Instance.Level == model.SuiteLevel {
+		return because(e.Node.Pos(), "other tests would run while the suite holds this; call %s in SetupTest", name)
 	}
 	return nil
 }

@@ -42,12 +42,16 @@ func disturbsProcess(d *reach.Deed) bool {
 // changesProcess reports whether d surely disturbs the process.
 func changesProcess(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }
 
-// lingering returns what the suite's setup may leave changed or running until the suite ends.
+// lingering returns what the suite's setup starts, or changes only until the suite
+// ends. A change that is never undone meets the later tests wherever the suite pauses.
 func (c *code) lingering() *reach.Route {
-	lingers := func(d *reach.Deed) bool {
-		return changesProcess(d) || d.Kind == reach.Serve || d.Kind == reach.Background
+	changes := c.Routes(c.Deeds(changesProcess), reach.Unsure)
+	for _, hook := range c.suiteHooks {
+		if change := changes[hook]; change != nil && change.Late {
+			return change
+		}
 	}
-	return c.Routes(c.Deeds(lingers), reach.Unsure).First(c.suiteHooks)
+	return c.to(reach.Unsure, reach.NeedSequence, reach.Serve, reach.Background).First(c.suiteHooks)
 }
 
 // closesDefaultClient returns a use of the default HTTP client by code that also
