@@ -55,7 +55,7 @@ func (p *pass) checkEntryDefers(e *model.Entry, returnsEarly bool) {
 			p.reportDefers(fn.Node(), e.Call, work, true)
 		}
 		// T.Run waits for all that its callback starts, unless that pauses too.
-		returnsEarly, work = p.callsParallel(statements(fn)), "the parallel subtests"
+		returnsEarly, work = p.callsParallel(model.Body(fn.Node()).List), "the parallel subtests"
 	}
 }
 

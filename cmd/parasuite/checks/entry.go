@@ -24,17 +24,8 @@ func (p *pass) entryFuncs(e *model.Entry) iter.Seq[inspector.Cursor] {
 // isParallelFunc reports whether fn calls T.Parallel whatever happens. A call that
 // is its last statement does not count, since its sequential work is done by then.
 func (p *pass) isParallelFunc(fn inspector.Cursor) bool {
-	body := statements(fn)
+	body := model.Body(fn.Node()).List
 	return len(body) > 0 && p.callsParallel(body[:len(body)-1])
-}
-
-// statements returns the body of fn.
-func statements(fn inspector.Cursor) []ast.Stmt {
-	body, _ := fn.LastChild()
-	if block, ok := body.Node().(*ast.BlockStmt); ok {
-		return block.List
-	}
-	return nil
 }
 
 // callsParallel reports whether one of stmts is a call of T.Parallel.

@@ -34,7 +34,7 @@ func planEntryFuncs(p *codebase, families []*Family) {
 // add notes that fn leads to e, which runs s. That is nil if it has no plan.
 func (fn *EntryFunc) add(e *model.Entry, s *Suite) {
 	if last, ok := fn.Decl.Body.List[len(fn.Decl.Body.List)-1].(*ast.ExprStmt); ok && last.X == e.Call {
-		undoes := model.HasName(fn.Decl, "Cleanup") || model.Has(fn.Decl, func(*ast.DeferStmt) bool { return true })
+		undoes := model.HasName(fn.Decl, "Cleanup") || model.First[*ast.DeferStmt](fn.Decl) != nil
 		fn.endsWithRun = !undoes && paramOf(e.Pkg.Info, fn.Decl, e.Call.Args[0]) == fn.T
 	}
 	if s == nil {

@@ -255,8 +255,9 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 	}
 	r.noteRaces(run)
 	results := resultsOf(run)
+	failing := filter(units, func(unit string) bool { return r.results[unit] == gotest.Pass && failsAsARule(run, unit) })
 	for name := range results {
-		if unit := r.unitOf(name); slices.Contains(units, unit) && r.results[unit] == gotest.Pass && failsAsARule(run, unit) {
+		if slices.Contains(failing, r.unitOf(name)) {
 			results[name] = gotest.Fail
 		}
 	}
