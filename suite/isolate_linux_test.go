@@ -25,10 +25,10 @@ func TestAnyDeathFailsOneIsolatedTest(t *testing.T) {
 		deaths["race"] = `(?s)DATA RACE.*race detected`
 	}
 	for death, want := range deaths {
-		r := runFixtures(t, "DEATH="+death+" test -run TestDeath -v")
-		assert.Regexp(t, want, r.Output)
-		assert.Contains(t, r.Output, "An error is expected", "the next test has run")
-		assert.Equal(t, "exit status 1", r.Status)
+		output, err := child.Command(fixtures.Dir, wordsOf(t, "DEATH="+death+" test -run TestDeath -v")...).CombinedOutput() // Run allows no race
+		assert.Regexp(t, want, string(output))
+		assert.Contains(t, string(output), "An error is expected", "the next test has run")
+		assert.EqualError(t, err, "exit status 1")
 	}
 }
 

@@ -39,6 +39,13 @@ func Command(dir string, words ...string) *exec.Cmd {
 	return cmd
 }
 
+// resultOf fails t if cmd has reported a data race. Many children fail on
+// purpose, so their status does not tell.
+func resultOf(t require.TestingT, cmd *exec.Cmd, output string) Result {
+	require.False(t, strings.Contains(output, "WARNING: DATA RACE"), "%s has a data race:\n%s", cmd, output)
+	return Result{output, cmd.ProcessState.String()}
+}
+
 // Run runs a [Command] to its end.
 func Run(t require.TestingT, dir string, words ...string) Result {
 	cmd := Command(dir, words...)
@@ -46,7 +53,7 @@ func Run(t require.TestingT, dir string, words ...string) Result {
 	if exit := new(exec.ExitError); !errors.As(err, &exit) {
 		require.NoError(t, err)
 	}
-	return Result{string(output), cmd.ProcessState.String()}
+	return resultOf(t, cmd, string(output))
 }
 
 // Must is Run for a command that has to succeed. It returns the output.

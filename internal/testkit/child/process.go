@@ -13,6 +13,7 @@ import (
 // A Process is a command that is running, and whose output is read as it comes.
 type Process struct {
 	*exec.Cmd
+	t      require.TestingT
 	pipe   *os.File
 	lines  *bufio.Reader
 	output string
@@ -25,7 +26,7 @@ func Start(t require.TestingT, cmd *exec.Cmd) *Process {
 	defer w.Close()
 	cmd.Stdout, cmd.Stderr = w, w
 	require.NoError(t, cmd.Start())
-	return &Process{Cmd: cmd, pipe: r, lines: bufio.NewReader(r)}
+	return &Process{Cmd: cmd, t: t, pipe: r, lines: bufio.NewReader(r)}
 }
 
 // Until reads lines until the output so far matches pattern or ends, and returns it.
@@ -44,5 +45,5 @@ func (p *Process) Finish() Result {
 	defer p.pipe.Close()
 	rest, _ := io.ReadAll(p.lines)
 	_ = p.Wait() // the status tells
-	return Result{p.output + string(rest), p.ProcessState.String()}
+	return resultOf(p.t, p.Cmd, p.output+string(rest))
 }

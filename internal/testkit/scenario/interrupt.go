@@ -17,7 +17,6 @@ func CheckInterrupted(t require.TestingT, b Batch) {
 	require.Equal(t, "exit status 1", result.Status, result.Output)
 	require.Contains(t, result.Output, "the run was interrupted")
 	require.NotContains(t, "\n"+result.Output, "\npanic: ")
-	require.NotContains(t, result.Output, "DATA RACE")
 
 	count, tornDown := map[[2]string]int{}, map[string]bool{}
 	for _, e := range record.Journal {

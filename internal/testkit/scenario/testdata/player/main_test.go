@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 	}
 	before := runtime.NumGoroutine()
 	if !interrupting {
-		defer divertStderr()()
+		defer runtime.KeepAlive(divertStderr())
 	}
 	if m.Run(); interrupting {
 		return
@@ -68,16 +68,14 @@ func journal(test string, e scenario.Event) {
 }
 
 // divertStderr keeps reports of hung tests, whose number depends on timing, out of
-// the output. A crash still shows there.
-func divertStderr() (restore func()) {
+// the output. A crash still shows there, as long as the old file is kept from being collected.
+func divertStderr() (old os.File) {
 	file, err := os.Create("stderr")
 	if err != nil {
 		panic(err)
 	}
-	old := *os.Stderr
-	*os.Stderr = *file
-	stderr := os.Stderr // go test -json replaces the variable
-	return func() { *stderr = old }
+	old, *os.Stderr = *os.Stderr, *file
+	return old
 }
 
 func checkGoroutines(want int) {
