@@ -56,7 +56,7 @@ func (c *check) shelter(test, text string) {
 // The only cure left for a serial test is a sequential suite, which is dear, and
 // does nothing for a flake. But a flake that rests on timing may not show in many
 // runs on idle cores. So these runs are made on busy ones. They excuse only a test
-// that passes as a rule with the change, which could otherwise have broken it too.
+// that seldom fails with the change, which could otherwise have broken it too.
 func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
 	var units []string
 	for _, f := range faults {
@@ -71,7 +71,7 @@ func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
 	if err != nil || run.Ending != gotest.Finished {
 		return faults, err
 	}
-	if units = filter(units, func(unit string) bool { return !failsAsARule(run, unit) }); len(units) == 0 {
+	if units = filter(units, func(unit string) bool { return !failsOften(run, unit) }); len(units) == 0 {
 		return faults, nil
 	}
 	run, err = r.run(request{purpose: "what differs, without the change and on busy cores", repeat: aloneRepeat, busy: true}, units)
@@ -80,12 +80,6 @@ func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
 	}
 	r.noteVarying(resultsOf(run))
 	return r.faults(), nil
-}
-
-// failsAsARule reports whether test failed in most of the rounds of run.
-func failsAsARule(run *gotest.Run, test string) bool {
-	failures := filter(run.Failures(), func(t *gotest.Test) bool { return t.Name == test && resultOf(t) == gotest.Fail })
-	return 2*len(failures) > run.Rounds
 }
 
 // failedAlone reports whether test belongs to a serial method, which failed in run while nothing ran beside it.

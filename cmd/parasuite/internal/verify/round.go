@@ -21,10 +21,6 @@ const (
 	raceSlowdown = 10
 )
 
-// aloneRepeat is how often a test that differs is run by itself, as it is. A
-// hundred runs hardly ever miss a test that fails one time in ten.
-var aloneRepeat = gotest.Repeat{Min: 2, Max: 100, Budget: 10 * time.Second}
-
 // varies is the result of a test whose runs disagree, or that is in only some.
 const varies gotest.Result = "varies"
 
@@ -206,68 +202,6 @@ func (r *round) exclusion(test string) string {
 		}
 	}
 	return ""
-}
-
-// confirm returns those of faults that the tests do not show as they are.
-//
-// It first runs the tests concerned by themselves, many times, which is cheap
-// and finds most flakes. It runs the whole round again only if that leaves a
-// doubt, or if the cure for some fault is not cheap.
-func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault, error) {
-	agrees, err := r.runAlone(faults)
-	if err != nil {
-		return nil, err
-	}
-	faults = r.faults()
-	if len(faults) == 0 || len(r.baselines) >= maxBaselines || agrees && len(filter(faults, hasCheapCure)) == len(faults) {
-		return faults, nil
-	}
-	excluded := len(r.excluded)
-	if _, err := r.runBaseline(); err != nil {
-		return nil, err
-	}
-	if len(r.excluded) > excluded {
-		return r.runPlan(r.wanted, r.repeat)
-	}
-	return r.faults(), nil
-}
-
-// runAlone runs the units of faults as they are, unless it has done so before,
-// and reports whether they agree with the baseline.
-//
-// A test that has passed, and fails here as a rule, may only lack an earlier one. So
-// the only findings are races, and other results that vary from one of these runs to the next.
-func (r *round) runAlone(faults []fault) (agrees bool, err error) {
-	var units []string
-	for _, f := range faults {
-		for _, test := range f.tests {
-			if unit := r.unitOf(test); !r.triedAlone[unit] && f.kind != hung {
-				units, r.triedAlone[unit] = append(units, unit), true
-			}
-		}
-	}
-	if len(units) == 0 {
-		return true, nil
-	}
-	run, err := r.run(request{purpose: "what differs, without the change", repeat: aloneRepeat}, units)
-	if err != nil || run.Ending != gotest.Finished {
-		return false, err
-	}
-	r.noteRaces(run)
-	results := resultsOf(run)
-	failing := filter(units, func(unit string) bool { return r.results[unit] == gotest.Pass && failsAsARule(run, unit) })
-	for name := range results {
-		if slices.Contains(failing, r.unitOf(name)) {
-			results[name] = gotest.Fail
-		}
-	}
-	r.noteVarying(results)
-	for name, was := range r.results {
-		if slices.Contains(units, r.unitOf(name)) && was != varies && results[name] != was && results[name] != onlyRaced {
-			return false, nil
-		}
-	}
-	return true, nil
 }
 
 // doubt says why the baseline of a test is no good, or returns "" if it passes.
