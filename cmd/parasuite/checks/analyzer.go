@@ -34,7 +34,7 @@ func packageAnalyzer(name, doc string, check func(*pass)) *analysis.Analyzer {
 				Pass:      base,
 				check:     name,
 				ignored:   map[*ast.File]map[int][]string{},
-				testFuncs: map[*model.Suite]string{},
+				testFuncs: map[*model.Suite]testFunc{},
 				traces:    base.ResultOf[tracer].(*traces),
 				root:      base.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(),
 			}

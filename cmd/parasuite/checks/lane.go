@@ -29,8 +29,10 @@ func (p *pass) lanesOf(r *model.Run, e *model.Event) iter.Seq[lane] {
 				return
 			}
 		}
-		if name := p.parallelTestFunc(r.Suite); name != "" && !p.isIsolated(r, e.Test) {
-			yield(lane{name: name})
+		fn, method := p.testFuncOf(r.Suite), e.Test.Nearest((*model.T).IsMethod)
+		hasPaused := fn.pausesFirst || fn.pausesLast && method != nil && e.ParallelBelow(r.Tests[0]) == method
+		if hasPaused && !p.isIsolated(r, e.Test) {
+			yield(lane{name: fn.name})
 		}
 	}
 }
@@ -46,20 +48,31 @@ func (p *pass) lanesBelow(top *model.T, r *model.Run, e *model.Event) iter.Seq[l
 	}
 }
 
-// parallelTestFunc is like parallelEntry, but wants a top-level test that is itself parallel.
-func (p *pass) parallelTestFunc(s *model.Suite) string {
-	name, known := p.testFuncs[s]
-	if !known {
-		if name = p.parallelEntry(s); name != "" && !p.isParallelTest(s.Entries[0].Stack[1].(*ast.FuncDecl)) {
-			name = ""
-		}
-		p.testFuncs[s] = name
-	}
-	return name
+// A testFunc is the top-level test that runs a suite.
+type testFunc struct {
+	name        string
+	pausesFirst bool // so all of the suite runs beside other top-level tests
+	pausesLast  bool // so only its parallel methods do
 }
 
+// testFuncOf returns the zero testFunc unless s is always run by a test that calls Parallel.
+func (p *pass) testFuncOf(s *model.Suite) testFunc {
+	fn, known := p.testFuncs[s]
+	if known || len(s.Entries) == 0 {
+		return fn
+	}
+	if decl, ok := s.Entries[0].Stack[1].(*ast.FuncDecl); ok && isTest(decl) && p.callsParallel(decl.Body.List) {
+		fn = testFunc{name: decl.Name.Name, pausesFirst: p.isParallelTest(decl) && p.parallelEntry(s) != ""}
+		fn.pausesLast = len(s.Entries) == 1 && function(p.cursor(s.Entries[0].Call)).Node() == decl
+	}
+	p.testFuncs[s] = fn
+	return fn
+}
+
+func isTest(decl *ast.FuncDecl) bool { return decl.Recv == nil && model.IsTestName(decl.Name.Name) }
+
 func (p *pass) isParallelTest(decl *ast.FuncDecl) bool {
-	return decl.Recv == nil && model.IsTestName(decl.Name.Name) && p.isParallelFunc(p.cursor(decl))
+	return isTest(decl) && p.isParallelFunc(p.cursor(decl))
 }
 
 // A usage records which lanes use which things, so that a test that uses one at

@@ -27,7 +27,7 @@ type pass struct {
 	untraced map[token.Pos]bool // the result of untracedFields, once it is needed
 
 	ignored   map[*ast.File]map[int][]string // the results of ignoreComments so far
-	testFuncs map[*model.Suite]string        // those of parallelTestFunc
+	testFuncs map[*model.Suite]testFunc      // those of testFuncOf
 }
 
 // A fix is the edits that settle a finding. It is nil if none is sure to be right.

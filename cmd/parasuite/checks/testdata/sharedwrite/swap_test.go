@@ -73,6 +73,29 @@ func (s *SerialBeside) TestSwap() {
 
 func (s *SerialBeside) TestAfterwards() { s.Empty(token) }
 
+type PausesLast struct{ suite.Basic }
+
+func TestPausesLast(t *testing.T) {
+	suite.Run(t, new(PausesLast))
+	t.Parallel()
+}
+
+func (*PausesLast) SuiteOptions() suite.Options {
+	return suite.Options{Parallel: true, Serial: []string{"TestBefore"}}
+}
+
+func (s *PausesLast) TestBefore() {
+	region = "east"
+	s.Cleanup(func() { region = "" })
+}
+
+func (s *PausesLast) TestAfter() {
+	swapping.Lock()
+	defer swapping.Unlock()
+	region = "west" // want `^SerialBeside.TestSwap may use region while this test has replaced it: list TestAfter in Options.Serial, or set Options.Isolate$`
+	defer func() { region = "" }()
+}
+
 type Beside struct{ suite.Basic }
 
 func TestBeside(t *testing.T) {
