@@ -119,9 +119,9 @@ type EntryFunc struct {
 	Decl *ast.FuncDecl
 	T    *types.Var
 
-	suites      []*Suite // all that it runs
-	obstacle    *Reason  // in the function itself
-	endsWithRun bool     // its last statement calls Run on its own T, and it leaves nothing for later
+	suites       []*Suite // all that it runs
+	obstacle     *Reason  // in the function itself
+	canPauseLast bool     // its last statement calls Run on its own T, and it leaves nothing for later
 }
 
 // PausesLast reports whether the call of Parallel must be the last statement of
@@ -142,7 +142,7 @@ func (fn *EntryFunc) whyNot() *Reason {
 			return because(fn.Decl.Name.Pos(), "%s also runs %s, which is left; migrate that first", fn.Decl.Name, s.Name())
 		case s.Alone != nil:
 			return s.Alone
-		case s.hasSerial() && (len(fn.suites) > 1 || !fn.endsWithRun):
+		case s.hasSerial() && (len(fn.suites) > 1 || !fn.canPauseLast):
 			return because(s.Obj.Pos(), "the serial tests of %s would run beside other suites; give it a test function of its own that only calls suite.Run", s.Name())
 		case s.hasSerial() && s.aloneWithSerial != nil:
 			return s.aloneWithSerial

@@ -35,7 +35,7 @@ func planEntryFuncs(p *codebase, families []*Family) {
 func (fn *EntryFunc) add(e *model.Entry, s *Suite) {
 	if last, ok := fn.Decl.Body.List[len(fn.Decl.Body.List)-1].(*ast.ExprStmt); ok && last.X == e.Call {
 		undoes := model.HasName(fn.Decl, "Cleanup") || model.First[*ast.DeferStmt](fn.Decl) != nil
-		fn.endsWithRun = !undoes && paramOf(e.Pkg.Info, fn.Decl, e.Call.Args[0]) == fn.T
+		fn.canPauseLast = !undoes && paramOf(e.Pkg.Info, fn.Decl, e.Call.Args[0]) == fn.T
 	}
 	if s == nil {
 		fn.obstacle = because(e.Call.Pos(), "%s also runs this suite, which is not read; give that a test function of its own", fn.Decl.Name)
