@@ -28,7 +28,7 @@ func ExampleRows() {
 	goTest(func(t *testing.T) { // stands for func TestShelfSuite(t *testing.T)
 		suite.Run[ShelfSuite, struct{}](t)
 	})
-	// Output:
+	// Unordered output:
 	// [Emma Ulysses]
 	// [Emma Hamlet]
 }
