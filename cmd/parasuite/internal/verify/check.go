@@ -84,7 +84,7 @@ func (c *check) run() error {
 
 // begin gets the baseline, and lets the plan go as far as is worth trying.
 func (c *check) begin() (err error) {
-	if c.baseline, err = c.plain.runBaseline(); err != nil {
+	if c.baseline, err = c.plain.runBaseline(gotest.Repeat{}); err != nil {
 		return err
 	}
 	c.stress.inherit(c.plain)

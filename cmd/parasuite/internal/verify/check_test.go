@@ -310,6 +310,11 @@ func TestStepsBack(t *testing.T) {
 			w.addSubtestToY(name)
 			when(parallel, func(w *world) { w.fail("TestB/TestY/" + name) })(w)
 		}, "sequential", "TestB/TestY failed"},
+		{"a flake that now always fails", when(func(w *world) bool { return crowded(w) || w.Rounds%20 == 0 }, failY), "together -Y", "TestY // failed in parallel\n"},
+		{"its teardown fails, above a flake", func(w *world) {
+			when(func(w *world) bool { return w.Rounds%8 == 0 }, failY)(w)
+			when(parallel, func(w *world) { w.fail("TestB") })(w)
+		}, "sequential", "TestB failed (no luck), more often than before;"},
 		{"fails under stress alone", when(func(w *world) bool { return parallel(w) && w.flags.Has("shuffle") }, failY), "sequential", "under -race -shuffle=on, though it passed before"},
 
 		{"races", when(parallel, func(w *world) { w.raceInY("(*B).TestY") }), "sequential", "TestB/TestY raced (in m.(*B).TestY)"},

@@ -17,7 +17,7 @@ func (r *round) faults() []fault {
 	if faults := filter(accident(r.last), func(f fault) bool { return len(f.tests) > 0 || !r.known[f.key()] }); len(faults) > 0 {
 		return faults
 	}
-	faults := append(r.newRaces(), r.differences()...)
+	faults := slices.Concat(r.newRaces(), r.differences(), r.worsened())
 	if len(faults) == 0 && len(r.last.Races) == 0 && failsOutsideTests(r.last) && !r.known[key{kind: failedOutside}] {
 		return []fault{{kind: failedOutside, output: r.last.Output}}
 	}
@@ -104,6 +104,21 @@ func (r *round) differences() (faults []fault) {
 	order := []kind{failed, skipped, varied, missing, passed}
 	slices.SortStableFunc(faults, func(a, b fault) int { return slices.Index(order, a.kind) - slices.Index(order, b.kind) })
 	return filter(faults, func(f fault) bool { return !r.known[f.key()] && !followers[f.key()] })
+}
+
+// worsened returns a fault for each varying test that now fails much more often. That
+// may be a flaky test, or one above it, such as a suite whose teardown never failed before.
+func (r *round) worsened() (faults []fault) {
+	now := tally{}
+	now.add(r.last)
+	for _, t := range filter(r.last.Tests, failsItself) {
+		f := fault{failed, []string{t.Name}, varies, t.Output}
+		if r.results[t.Name] == varies && now[t.Name].isWorseThan(r.history[t.Name]) && !r.known[f.key()] {
+			faults = append(faults, f)
+		}
+		delete(now, t.Name) // Once is enough.
+	}
+	return faults
 }
 
 // compared returns the names, old and new, of which the baseline is sure. That

@@ -13,7 +13,7 @@ var (
 	// aloneRepeat is how often a test that differs is run by itself. A hundred
 	// runs hardly ever miss a test that fails one time in ten.
 	aloneRepeat = gotest.Repeat{Min: 2, Max: 100, Budget: 10 * time.Second}
-	// inPlaceRepeat is how often it is run among the others, if it often fails by itself.
+	// inPlaceRepeat is how often all tests are run, if one does not behave by itself as it did among them.
 	inPlaceRepeat = gotest.Repeat{Min: 1, Max: 30, Budget: 10 * time.Second}
 )
 
@@ -31,8 +31,11 @@ func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault,
 	if len(faults) == 0 || len(r.baselines) >= maxBaselines || agrees && len(filter(faults, hasCheapCure)) == len(faults) {
 		return faults, nil
 	}
-	excluded := len(r.excluded)
-	if _, err := r.runBaseline(); err != nil {
+	excluded, repeat := len(r.excluded), gotest.Repeat{}
+	if !agrees {
+		repeat = inPlaceRepeat
+	}
+	if _, err := r.runBaseline(repeat); err != nil {
 		return nil, err
 	}
 	if len(r.excluded) > excluded {
@@ -65,30 +68,18 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 	r.noteRaces(run)
 	results := resultsOf(run)
 	failing := filter(units, func(unit string) bool { return r.results[unit] == gotest.Pass && failsOften(run, unit) })
-	mayBeFlaky := slices.ContainsFunc(failing, func(unit string) bool { return results[unit] == varies })
 	for name := range results {
 		if slices.Contains(failing, r.unitOf(name)) {
 			results[name] = gotest.Fail
 		}
 	}
-	if r.noteVarying(results); mayBeFlaky {
-		return false, r.runInPlace()
-	}
+	r.noteVarying(results)
 	for name, was := range r.results {
 		if slices.Contains(units, r.unitOf(name)) && was != varies && results[name] != was && results[name] != onlyRaced {
 			return false, nil
 		}
 	}
 	return true, nil
-}
-
-// runInPlace runs the round as it is, several times, to see which results vary.
-func (r *round) runInPlace() error {
-	run, err := r.run(request{purpose: "what differs, in its place and without the change", repeat: inPlaceRepeat}, r.wanted)
-	if err == nil && run.Ending == gotest.Finished {
-		r.noteVarying(resultsOf(run))
-	}
-	return err
 }
 
 // failsOften reports whether test failed in more than a quarter of the rounds of run.

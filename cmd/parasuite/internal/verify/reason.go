@@ -39,7 +39,9 @@ func (s sighting) String() string {
 	if s.round.flags.Has("shuffle") && s.kind != raced {
 		text += " under " + s.round.describe()
 	}
-	if len(s.tests) > 0 && !s.isAccident() {
+	if s.was == varies {
+		text += ", more often than before"
+	} else if len(s.tests) > 0 && !s.isAccident() {
 		text += ", though it " + string(kindOf(s.was)) + " before"
 	}
 	return text

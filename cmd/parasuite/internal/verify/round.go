@@ -49,6 +49,7 @@ type round struct {
 	racy       map[string]bool          // the units that race
 	known      map[key]bool             // other faults that are not the plan's
 	triedAlone map[string]bool          // the units that have been run by themselves
+	history    tally                    // of all runs without the change, in either round
 	quickest   map[string]time.Duration // the least time in which each test has passed
 
 	// These are of the latest run of the plan.
@@ -63,13 +64,14 @@ func newRound(name string, test func(request) (*gotest.Run, error), flags gotest
 	return &round{
 		name: name, test: test, flags: flags, unitOf: unitOf,
 		excluded: map[string]kind{}, racy: map[string]bool{}, known: map[key]bool{}, triedAlone: map[string]bool{},
-		quickest: map[string]time.Duration{},
+		history: tally{}, quickest: map[string]time.Duration{},
 	}
 }
 
 // inherit takes the baseline of another round, until a fault calls for one of its own.
 func (r *round) inherit(other *round) {
 	r.first, r.results, r.excluded, r.known = other.first, maps.Clone(other.results), maps.Clone(other.excluded), maps.Clone(other.known)
+	r.history = other.history
 }
 
 // learnFrom takes over what the other round has found to vary, hang or crash since.
@@ -89,10 +91,13 @@ func (r *round) run(req request, wanted []string) (*gotest.Run, error) {
 	}
 	req.flags = selection{r.first, wanted, slices.Collect(maps.Keys(r.excluded))}.apply(req.flags)
 	run, err := r.test(req)
-	if err == nil {
-		r.discountFailures(run)
+	if err != nil {
+		return nil, err
 	}
-	return run, err
+	if r.discountFailures(run); !req.after {
+		r.history.add(run)
+	}
+	return run, nil
 }
 
 // withLongTimeout leaves it to the round's patience to end a run. The user's
@@ -123,9 +128,9 @@ func (r *round) runPlan(wanted []string, repeat gotest.Repeat) (faults []fault, 
 
 // runBaseline runs the tests as they are. A test that hangs or crashes would
 // hide what the others do, so it starts again without that.
-func (r *round) runBaseline() (*gotest.Run, error) {
+func (r *round) runBaseline(repeat gotest.Repeat) (*gotest.Run, error) {
 	for {
-		run, err := r.run(request{purpose: r.name + ", without the change", sampled: r.first == nil}, r.wanted)
+		run, err := r.run(request{purpose: r.name + ", without the change", sampled: r.first == nil, repeat: repeat}, r.wanted)
 		if err != nil {
 			return nil, err
 		} else if run.Ending == gotest.NotBuilt {

@@ -104,7 +104,7 @@ func (c *check) dropSlots(timeWithout time.Duration) {
 
 // timeBefore returns the time of the quickest run without the change.
 func (c *check) timeBefore() time.Duration {
-	return slices.MinFunc(c.plain.baselines, func(a, b *gotest.Run) int { return cmp.Compare(a.Duration(), b.Duration()) }).Duration()
+	return meanDuration(slices.MinFunc(c.plain.baselines, func(a, b *gotest.Run) int { return cmp.Compare(meanDuration(a), meanDuration(b)) }))
 }
 
 func meanDuration(run *gotest.Run) time.Duration {
