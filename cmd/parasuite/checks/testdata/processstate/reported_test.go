@@ -89,3 +89,16 @@ func (s *Reported) TestRestoredAfterThePause() {
 	defer os.Unsetenv("A") // want `os.Unsetenv changes`
 	s.Parallel()
 }
+
+type PausesLast struct{ suite.Basic }
+
+func TestPausesLast(t *testing.T) {
+	suite.Run(t, new(PausesLast))
+	t.Parallel()
+}
+
+func (s *PausesLast) SetupSuite() {
+	s.Setenv("A", "b") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestPausesLast, or set Options.Isolate$`
+}
+
+func (s *PausesLast) TestHasEndedByThen() { s.Setenv("C", "d") }
