@@ -63,6 +63,9 @@ func TestEntryFuncs(t *testing.T) {
 		{"and a teardown", "alone: between its serial tests and TearDownSuite", serial + "func (s *S) TearDownSuite() {}"},
 		{"which a subtest runs", "alone: the serial tests of S", serial + `func TestS(t *testing.T) { t.Run("", func(t *testing.T) { suite.Run(t, new(S)) }) }`},
 		{"and a lock", "alone: the serial tests of S", serial + `var mu sync.Mutex; func TestS(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock); suite.Run(t, new(S)) }`},
+		{"and a helper's", "alone: the serial tests of S", serial + `var mu sync.Mutex; func TestS(t *testing.T) { lock(t); suite.Run(t, new(S)) }
+			func lock(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock) }`},
+		{"and a skip", "beside, after its serial tests", serial + `func TestS(t *testing.T) { if testing.Short() { t.Skip() }; suite.Run(t, new(S)) }`},
 		{"with another suite", "alone: the serial tests of S", serial + second + `func TestS(t *testing.T) { suite.Run(t, new(O)); suite.Run(t, new(S)) }`},
 	})
 }
@@ -77,9 +80,10 @@ func TestEntryFuncsOfIsolatedSuites(t *testing.T) {
 	checkVerdicts(t, source.Parasuite, besideVerdict, []parallelCase{
 		{"a serial test", "beside, after its serial tests", suite("")},
 		{"whose setup changes something for good", "beside, after its serial tests", suite("level = 2")},
-		{"or for a while", "alone: SetupSuite changes the package variable level", suite("raise(s.T())") +
+		{"or for a while", "alone: the suite holds this", suite("raise(s.T())") +
 			"func raise(t interface{ Cleanup(func()) }) { level++; t.Cleanup(func() { level-- }) }"},
 		{"whose helper holds a lock", "alone: the suite holds this", suite("lock(s.T())") + "func lock(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
+		{"through an interface", "alone: the suite holds this", suite("lock(s.T())") + "func lock(t interface{ Cleanup(func()) }) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
 		{"whose setup holds a lock", "alone: the suite holds this", suite("mu.Lock(); s.Cleanup(mu.Unlock)")},
 		{"whose setup starts a server", "alone: server", suite("httptest.NewServer(nil)")},
 		{"whose setup starts a goroutine", "alone: goroutine", suite("go func() {}()")},

@@ -34,14 +34,30 @@ func planEntryFuncs(p *codebase, families []*Family) {
 // add notes that fn leads to e, which runs s. That is nil if it has no plan.
 func (fn *EntryFunc) add(e *model.Entry, s *Suite) {
 	if last, ok := fn.Decl.Body.List[len(fn.Decl.Body.List)-1].(*ast.ExprStmt); ok && last.X == e.Call {
-		undoes := model.HasName(fn.Decl, "Cleanup") || model.First[*ast.DeferStmt](fn.Decl) != nil
-		fn.canPauseLast = !undoes && paramOf(e.Pkg.Info, fn.Decl, e.Call.Args[0]) == fn.T
+		fn.canPauseLast = paramOf(e.Pkg.Info, fn.Decl, e.Call.Args[0]) == fn.T && !fn.mayLeaveWork(e.Pkg.Info)
 	}
 	if s == nil {
 		fn.obstacle = because(e.Call.Pos(), "%s also runs this suite, which is not read; give that a test function of its own", fn.Decl.Name)
 	} else if !slices.Contains(fn.suites, s) {
 		fn.suites, s.entryFuncs = append(fn.suites, s), append(s.entryFuncs, fn)
 	}
+}
+
+// mayLeaveWork reports whether fn has a defer, or may register a cleanup: it uses its
+// T for more than to skip and for one call of Run.
+func (fn *EntryFunc) mayLeaveWork(info *types.Info) bool {
+	uses := 0
+	for id := range model.All[*ast.Ident](fn.Decl.Body) {
+		if info.Uses[id] == fn.T {
+			uses++
+		}
+	}
+	for sel := range model.All[*ast.SelectorExpr](fn.Decl.Body) {
+		if id, ok := sel.X.(*ast.Ident); ok && info.Uses[id] == fn.T && strings.HasPrefix(sel.Sel.Name, "Skip") {
+			uses--
+		}
+	}
+	return uses > 1 || model.First[*ast.DeferStmt](fn.Decl) != nil
 }
 
 // newEntryFunc returns nil unless go test runs fn as a sequential test.

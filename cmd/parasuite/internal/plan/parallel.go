@@ -62,8 +62,10 @@ func (c chooser) checkCanPauseLast() *Reason {
 // checkNothingHeld refuses a limit or a cleanup of the whole suite. A later
 // sequential test would wait for ever for what only the suite's end lets go.
 func checkNothingHeld(e *model.Event) *Reason {
-	name := e.LibraryMethod(model.OnSuite, model.OnT)
-	if (name == "Acquire" || name == "Cleanup") && e.Scope.Instance.Level == model.SuiteLevel {
+	if e.Op != model.Call || e.Callee == nil || e.Scope.Instance.Level != model.SuiteLevel {
+		return nil
+	}
+	if name := e.Callee.Name(); name == "Acquire" || name == "Cleanup" { // A helper may know T by an interface of its own.
 		return because(e.Node.Pos(), "other tests would run while the suite holds this; call %s in SetupTest", name)
 	}
 	return nil
