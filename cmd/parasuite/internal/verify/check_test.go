@@ -311,6 +311,8 @@ func TestStepsBack(t *testing.T) {
 			when(parallel, func(w *world) { w.fail("TestB/TestY/" + name) })(w)
 		}, "sequential", "TestB/TestY failed"},
 		{"a flake that now always fails", when(func(w *world) bool { return crowded(w) || w.Rounds%20 == 0 }, failY), "together -Y", "TestY // failed in parallel\n"},
+		{"one that also needs an earlier test", when(func(w *world) bool { return crowded(w) || w.repeat == aloneRepeat || w.Rounds%20 == 0 }, failY),
+			"together -Y", "TestY // failed in parallel\n"},
 		{"its teardown fails, above a flake", func(w *world) {
 			when(func(w *world) bool { return w.Rounds%8 == 0 }, failY)(w)
 			when(parallel, func(w *world) { w.fail("TestB") })(w)
@@ -347,6 +349,12 @@ func TestFaultsThatAreNotThePlans(t *testing.T) {
 		{"failed the first time", when(once(1), failY), "together beside", ""},
 		{"has an old race", func(w *world) { w.raceInY("(*B).TestY") }, "together beside", ""},
 		{"has random names", func(w *world) { w.addSubtestToY(strconv.Itoa(100*w.serial + w.Rounds)) }, "together beside", ""},
+		{"has names that come back, and flakes under them", func(w *world) {
+			name := strconv.Itoa((w.serial + w.Rounds) % 50)
+			if w.addSubtestToY(name); w.Rounds == 2 {
+				w.fail("TestB/TestY/" + name)
+			}
+		}, "together beside", ""},
 		{"one test crashed before", func(w *world) { w.stop(gotest.Crashed, "TestB/TestY", stack) }, "together -Y beside", "TestY // crashed even when it was sequential"},
 		{"fails once, with no neighbour", when(once(2), func(w *world) {
 			plain := w.find("TestPlain")

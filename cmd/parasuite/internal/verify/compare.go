@@ -106,21 +106,6 @@ func (r *round) differences() (faults []fault) {
 	return filter(faults, func(f fault) bool { return !r.known[f.key()] && !followers[f.key()] })
 }
 
-// worsened returns a fault for each varying test that now fails much more often. That
-// may be a flaky test, or one above it, such as a suite whose teardown never failed before.
-func (r *round) worsened() (faults []fault) {
-	now := tally{}
-	now.add(r.last)
-	for _, t := range filter(r.last.Tests, failsItself) {
-		f := fault{failed, []string{t.Name}, varies, t.Output}
-		if r.results[t.Name] == varies && now[t.Name].isWorseThan(r.history[t.Name]) && !r.known[f.key()] {
-			faults = append(faults, f)
-		}
-		delete(now, t.Name) // Once is enough.
-	}
-	return faults
-}
-
 // compared returns the names, old and new, of which the baseline is sure. That
 // excludes a new one whose siblings' names vary, as random ones do, and a test
 // that holds an excluded or a varying one.

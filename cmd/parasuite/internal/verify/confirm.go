@@ -13,7 +13,7 @@ var (
 	// aloneRepeat is how often a test that differs is run by itself. A hundred
 	// runs hardly ever miss a test that fails one time in ten.
 	aloneRepeat = gotest.Repeat{Min: 2, Max: 100, Budget: 10 * time.Second}
-	// inPlaceRepeat is how often all tests are run, if one does not behave by itself as it did among them.
+	// inPlaceRepeat is how often all tests are run, if one often fails by itself, but not always.
 	inPlaceRepeat = gotest.Repeat{Min: 1, Max: 30, Budget: 10 * time.Second}
 )
 
@@ -23,17 +23,18 @@ var (
 // and finds most flakes. It runs the whole round again only if that leaves a
 // doubt, or if the cure for some fault is not cheap.
 func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault, error) {
-	agrees, err := r.runAlone(faults)
+	alone, err := r.runAlone(faults)
 	if err != nil {
 		return nil, err
 	}
-	faults = r.faults()
-	if len(faults) == 0 || len(r.baselines) >= maxBaselines || agrees && len(filter(faults, hasCheapCure)) == len(faults) {
-		return faults, nil
-	}
 	excluded, repeat := len(r.excluded), gotest.Repeat{}
-	if !agrees {
+	switch faults = r.faults(); {
+	case len(faults) == 0:
+		return nil, nil
+	case alone == mayBeFlaky:
 		repeat = inPlaceRepeat
+	case len(r.baselines) >= maxBaselines, alone == agrees && len(filter(faults, hasCheapCure)) == len(faults):
+		return faults, nil
 	}
 	if _, err := r.runBaseline(repeat); err != nil {
 		return nil, err
@@ -44,12 +45,20 @@ func (r *round) confirm(faults []fault, hasCheapCure func(fault) bool) ([]fault,
 	return r.faults(), nil
 }
 
-// runAlone runs the units of faults as they are, unless it has done so before,
-// and reports whether they agree with the baseline.
+// An agreement says how tests that run by themselves compare with the baseline.
+type agreement int
+
+const (
+	disagrees agreement = iota
+	agrees
+	mayBeFlaky // a test often fails, but not always
+)
+
+// runAlone runs the units of faults as they are, unless it has done so before.
 //
 // A test that has passed, and often fails here, may only lack an earlier one. It counts
 // as flaky only if it also varies in its place, which at such a rate takes few runs to show.
-func (r *round) runAlone(faults []fault) (agrees bool, err error) {
+func (r *round) runAlone(faults []fault) (agreement, error) {
 	var units []string
 	for _, f := range faults {
 		for _, test := range f.tests {
@@ -59,27 +68,31 @@ func (r *round) runAlone(faults []fault) (agrees bool, err error) {
 		}
 	}
 	if len(units) == 0 {
-		return true, nil
+		return agrees, nil
 	}
 	run, err := r.run(request{purpose: "what differs, without the change", repeat: aloneRepeat}, units)
 	if err != nil || run.Ending != gotest.Finished {
-		return false, err
+		return disagrees, err
 	}
 	r.noteRaces(run)
 	results := resultsOf(run)
 	failing := filter(units, func(unit string) bool { return r.results[unit] == gotest.Pass && failsOften(run, unit) })
+	sometimesPasses := slices.ContainsFunc(failing, func(unit string) bool { return results[unit] == varies })
 	for name := range results {
 		if slices.Contains(failing, r.unitOf(name)) {
 			results[name] = gotest.Fail
 		}
 	}
-	r.noteVarying(results)
+	r.history.add(filter(run.Tests, func(t *gotest.Test) bool { return !slices.Contains(failing, r.unitOf(t.Name)) }))
+	if r.noteVarying(results); sometimesPasses {
+		return mayBeFlaky, nil
+	}
 	for name, was := range r.results {
 		if slices.Contains(units, r.unitOf(name)) && was != varies && results[name] != was && results[name] != onlyRaced {
-			return false, nil
+			return disagrees, nil
 		}
 	}
-	return true, nil
+	return agrees, nil
 }
 
 // failsOften reports whether test failed in more than a quarter of the rounds of run.

@@ -27,6 +27,26 @@ func (r *round) discountFailures(run *gotest.Run) {
 	}
 }
 
+// worsened returns a fault for each varying test that now fails much more often. That
+// may be a flaky test, or one above it, such as a suite whose teardown never failed before.
+func (r *round) worsened() (faults []fault) {
+	scores, inPlace := tallyOf(r.last), tallyOf(r.baselines...)
+	for _, t := range filter(r.last.Tests, failsItself) {
+		now, before := scores[t.Name], r.history[t.Name]
+		delete(scores, t.Name) // One fault for each test is enough.
+		if inPlace[t.Name].failures > 0 && !now.isWorseThan(inPlace[t.Name]) {
+			continue // It may fail more often among the others than by itself.
+		}
+		if before.failures == 0 && len(t.Children) == 0 {
+			continue // It has a random name, or is sometimes skipped, so it may hardly have run.
+		}
+		if f := (fault{failed, []string{t.Name}, varies, t.Output}); r.results[t.Name] == varies && now.isWorseThan(before) && !r.known[f.key()] {
+			faults = append(faults, f)
+		}
+	}
+	return faults
+}
+
 // shelterFlakes makes serial the flaky tests of a round that take time to fail.
 // A test that waits fails more often while others keep the machine busy.
 // It does the same for those that are left out of the runs, since nothing is known of them.
@@ -78,6 +98,7 @@ func (c *check) excuseSerialFlakes(r *round, faults []fault) ([]fault, error) {
 	if err != nil || run.Ending != gotest.Finished {
 		return faults, err
 	}
+	r.history.add(run.Tests)
 	r.noteVarying(resultsOf(run))
 	return r.faults(), nil
 }

@@ -49,7 +49,7 @@ type round struct {
 	racy       map[string]bool          // the units that race
 	known      map[key]bool             // other faults that are not the plan's
 	triedAlone map[string]bool          // the units that have been run by themselves
-	history    tally                    // of all runs without the change, in either round
+	history    tally                    // of the runs without the change, in either round
 	quickest   map[string]time.Duration // the least time in which each test has passed
 
 	// These are of the latest run of the plan.
@@ -91,13 +91,10 @@ func (r *round) run(req request, wanted []string) (*gotest.Run, error) {
 	}
 	req.flags = selection{r.first, wanted, slices.Collect(maps.Keys(r.excluded))}.apply(req.flags)
 	run, err := r.test(req)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		r.discountFailures(run)
 	}
-	if r.discountFailures(run); !req.after {
-		r.history.add(run)
-	}
-	return run, nil
+	return run, err
 }
 
 // withLongTimeout leaves it to the round's patience to end a run. The user's
@@ -171,6 +168,7 @@ func (r *round) noteRaces(run *gotest.Run) {
 
 func (r *round) merge(run *gotest.Run) {
 	results := resultsOf(run)
+	r.history.add(run.Tests)
 	if r.baselines = append(r.baselines, run); r.first == nil {
 		r.first, r.results = run, results
 	}

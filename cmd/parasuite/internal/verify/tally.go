@@ -13,8 +13,16 @@ type tally map[string]score
 // its own: not for a race, and not with one of its subtests.
 type score struct{ runs, failures int }
 
-func (scores tally) add(run *gotest.Run) {
-	for _, t := range run.Tests {
+func tallyOf(runs ...*gotest.Run) tally {
+	scores := tally{}
+	for _, run := range runs {
+		scores.add(run.Tests)
+	}
+	return scores
+}
+
+func (scores tally) add(tests []*gotest.Test) {
+	for _, t := range tests {
 		s := scores[t.Name]
 		if s.runs++; failsItself(t) {
 			s.failures++
