@@ -59,14 +59,15 @@ func (c chooser) checkCanPauseLast() *Reason {
 	return cmp.Or(firstReason(c.source.events(c.Suite), checkNothingHeld), reasonFor(c.reading.Lingering))
 }
 
-// checkNothingHeld refuses a limit or a cleanup of the whole suite. A later
-// sequential test would wait for ever for what only the suite's end lets go.
+// checkNothingHeld refuses a limit or a cleanup of the whole suite, also one that unread
+// code could add. A later sequential test would wait for ever for what only the suite's end lets go.
 func checkNothingHeld(e *model.Event) *Reason {
-	if e.Op != model.Call || e.Callee == nil || e.Scope.Instance.Level != model.SuiteLevel {
-		return nil
-	}
-	if name := e.Callee.Name(); name == "Acquire" || name == "Cleanup" { // A helper may know T by an interface of its own.
+	switch name := e.Method(model.OnSuite, model.OnT); {
+	case e.Scope.Instance.Level != model.SuiteLevel:
+	case name == "Acquire" || name == "Cleanup":
 		return because(e.Node.Pos(), "other tests would run while the suite holds this; call %s in SetupTest", name)
+	case e.Op == model.Escape || e.Op == model.Hand && e.On == model.OnT && !model.IsAssertion(e.Callee):
+		return because(e.Node.Pos(), "this may give the suite a cleanup, which would wait for other tests; do it in SetupTest")
 	}
 	return nil
 }
