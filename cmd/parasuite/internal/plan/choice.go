@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"maps"
@@ -67,6 +68,9 @@ type Parallelism struct {
 	HasOrder bool
 	// Rivals lists sets of tests that may use one port, file or database.
 	Rivals [][]string
+	// MayHold is a doubt against an entry function that [EntryFunc.PausesLast]. A run
+	// may clear it, since a later test hangs or fails if it needs what the suite holds.
+	MayHold *Reason
 
 	// These are the edits that go with the modes.
 	defers          []Defer
@@ -144,8 +148,8 @@ func (fn *EntryFunc) whyNot() *Reason {
 			return s.Alone
 		case s.hasSerial() && (len(fn.suites) > 1 || !fn.canPauseLast):
 			return because(s.Obj.Pos(), "the serial tests of %s would run beside other suites; give it a test function of its own that only calls suite.Run", s.Name())
-		case s.hasSerial() && s.aloneWithSerial != nil:
-			return s.aloneWithSerial
+		case s.hasSerial() && cmp.Or(s.aloneWithSerial, s.MayHold) != nil:
+			return cmp.Or(s.aloneWithSerial, s.MayHold)
 		case s.IsIsolated():
 			return s.aloneIsolated
 		}

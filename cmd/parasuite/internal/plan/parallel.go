@@ -44,7 +44,7 @@ func planParallel(p *codebase, s *Suite, reader *sharing.Reader) {
 	if s.Isolate && len(c.calls.setenvs) > 0 {
 		s.aloneIsolated = s.alone // Those calls stay as they are.
 	}
-	s.aloneWithSerial = c.checkCanPauseLast()
+	s.aloneWithSerial, s.MayHold = c.checkCanPauseLast(), firstReason(p.events(s), checkNoHiddenCleanup)
 	if !s.Parallel {
 		c.choose()
 	}
@@ -59,15 +59,21 @@ func (c chooser) checkCanPauseLast() *Reason {
 	return cmp.Or(firstReason(c.source.events(c.Suite), checkNothingHeld), reasonFor(c.reading.Lingering))
 }
 
-// checkNothingHeld refuses a limit or a cleanup of the whole suite, also one that unread
-// code could add. A later sequential test would wait for ever for what only the suite's end lets go.
+// checkNothingHeld refuses a limit or a cleanup of the whole suite. A later
+// sequential test would wait for ever for what only the suite's end lets go.
 func checkNothingHeld(e *model.Event) *Reason {
-	switch name := e.Method(model.OnSuite, model.OnT); {
-	case e.Scope.Instance.Level != model.SuiteLevel:
-	case name == "Acquire" || name == "Cleanup":
+	name := e.LibraryMethod(model.OnSuite, model.OnT)
+	if (name == "Acquire" || name == "Cleanup") && e.Scope.Instance.Level == model.SuiteLevel {
 		return because(e.Node.Pos(), "other tests would run while the suite holds this; call %s in SetupTest", name)
-	case e.Op == model.Escape || e.Op == model.Hand && e.On == model.OnT && !model.IsAssertion(e.Callee):
-		return because(e.Node.Pos(), "this may give the suite a cleanup, which would wait for other tests; do it in SetupTest")
+	}
+	return nil
+}
+
+// checkNoHiddenCleanup refuses what could give the whole suite a cleanup out of sight.
+func checkNoHiddenCleanup(e *model.Event) *Reason {
+	handsOn := e.Op == model.Escape || e.Op == model.Hand && e.On == model.OnT && !model.IsAssertion(e.Callee)
+	if (handsOn || e.Method(model.OnT) == "Cleanup") && e.Scope.Instance.Level == model.SuiteLevel {
+		return because(e.Site().Pos(), "other tests would run while the suite may hold something; do this in SetupTest, or let -verify try it")
 	}
 	return nil
 }

@@ -42,6 +42,18 @@ func disturbsProcess(d *reach.Deed) bool {
 // changesProcess reports whether d surely disturbs the process.
 func changesProcess(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }
 
+// lingering returns what the suite's setup starts, or changes only until the suite
+// ends. A change that is never undone meets the later tests wherever the suite pauses.
+func (c *code) lingering() *reach.Route {
+	changes := c.Routes(c.Deeds(changesProcess), reach.Unsure)
+	for _, hook := range c.suiteHooks {
+		if change := changes[hook]; change != nil && change.Late {
+			return change
+		}
+	}
+	return c.to(reach.Unsure, reach.NeedSequence, reach.Serve, reach.Background).First(c.suiteHooks)
+}
+
 // closesDefaultClient returns a use of the default HTTP client by code that also
 // has a server. Closing an httptest server closes that client's idle connections.
 func (c *code) closesDefaultClient(funcs ...[]*reach.Func) *reach.Route {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"time"
 
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/gotest"
-	"github.com/parasuite/parasuite/cmd/parasuite/internal/plan"
 )
 
 // A check verifies one package.
@@ -92,8 +92,8 @@ func (c *check) begin() (err error) {
 		s.observe(c.baseline)
 		if doubts, checked := c.doubts(s); checked == 0 && len(doubts) > 0 {
 			s.stop(s.reason("", "no test could be checked, as "+doubts[0]+"; run -verify where its tests pass", ""))
-		} else if s.Mode == plan.AsIs && len(s.times) > 0 {
-			s.Mode = s.Untried
+		} else if len(s.times) > 0 {
+			s.Mode, s.MayHold = cmp.Or(s.Mode, s.Untried), nil
 		}
 	}
 	c.wantsSlots = c.job.Slots > c.job.Cores && c.baseline.Duration() > 2*leastSavedBySlots

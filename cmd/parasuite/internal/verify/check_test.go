@@ -416,6 +416,18 @@ func TestIsolation(t *testing.T) {
 	})
 }
 
+func TestRunDecidesWhatASuiteMayHold(t *testing.T) {
+	const handsOn = "}; var up func(*testing.T); func (s *B) SetupSuite() { up(s.T())"
+	checkRows(t, simulation{setup: handsOn, slow: true, body: `if s.T().Name() == "" { n++ }`}, []row{
+		{"nothing", when(crowded, failY), "isolated -Y beside", "TestY // failed in parallel"},
+		{"a lock", func(w *world) {
+			if when(crowded, failY)(w); beside(w) && !crowded(w) {
+				w.stop(gotest.Hung, "TestPlain", "")
+			}
+		}, "isolated -Y", "TestPlain hung"},
+	})
+}
+
 // Each of these suites has one slow test, so it gains only by running beside others.
 func TestIsolationThatLetsSuitesOverlap(t *testing.T) {
 	delayB := func(w *world) {

@@ -135,7 +135,7 @@ func subjects(ws *load.Workspace, families []*plan.Family, parallel bool) map[st
 			s.hasSlots = withSlots[dir]
 		}
 		if !slices.ContainsFunc(suites, func(s *subject) bool {
-			return s.changes() || !s.isLeft() && s.Untried != plan.AsIs || parallel && s.Parallel && !s.hasSlots
+			return s.changes() || !s.isLeft() && s.Untried != plan.AsIs || parallel && s.Parallel && (!s.hasSlots || s.MayHold != nil)
 		}) {
 			delete(byDir, dir)
 		}
