@@ -82,6 +82,8 @@ func TestEntryFuncsOfIsolatedSuites(t *testing.T) {
 		{"whose setup changes something for good", "beside, after its serial tests", suite("level = 2")},
 		{"or for a while", "alone: SetupSuite changes the package variable level", suite("raise(s.T())") +
 			"func raise(t interface{ Cleanup(func()) }) { level++; t.Cleanup(func() { level-- }) }"},
+		{"after a change for good", "alone: SetupSuite changes the package variable level", suite("ready = true; raise(s.T())") +
+			"var ready bool; func raise(t interface{ Cleanup(func()) }) { level++; t.Cleanup(func() { level-- }) }"},
 		{"whose helper holds a lock", "alone: the suite holds this", suite("lock(s.T())") + "func lock(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
 		{"through an interface", "alone: may hold something", suite("lock(s.T())") + "func lock(t interface{ Cleanup(func()) }) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
 		{"through a function value", "alone: may hold something", suite("for _, up := range ups { up(s.T()) }") + "var ups []func(*testing.T)"},

@@ -89,11 +89,9 @@ func (b *binary) disturbs(uses []*reach.Deed) *Finding {
 // the code with the given deeds may notice. Even one that is undone later counts.
 func (b *binary) changedBy(entries []*reach.Func, uses []*reach.Deed) *reach.Route {
 	graph := b.allTests()
-	changes, seen := graph.Deeds(b.hasUnseenUsers), map[reach.Target]bool{}
-	for _, use := range uses {
-		if !seen[use.Target] {
-			changes, seen[use.Target] = append(changes, graph.DeedsOn(use.Target, (*reach.Deed).Changes)...), true
-		}
+	changes := graph.Deeds(b.hasUnseenUsers)
+	for _, target := range targetsOf(uses) {
+		changes = append(changes, graph.DeedsOn(target, (*reach.Deed).Changes)...)
 	}
 	return graph.Routes(changes, reach.Unsure).First(entries)
 }
@@ -125,10 +123,9 @@ func (b *binary) allTests() *reach.Graph {
 func (b *binary) read() {
 	b.graph = b.index.Graph(b.tests, reach.Unsure)
 	b.parallel = b.graph.Routes(b.graph.Deeds(ofKind(reach.Pause)), reach.Nested)
-	var seen []reach.Target
-	for _, d := range b.graph.Deeds(b.hasUnseenUsers) {
-		if b.anyone == nil && !slices.Contains(seen, d.Target) {
-			b.anyone, seen = b.lasting(b.graph.DeedsOn(d.Target, b.hasUnseenUsers), "any code may notice"), append(seen, d.Target)
+	for _, target := range targetsOf(b.graph.Deeds(b.hasUnseenUsers)) {
+		if b.anyone = b.lasting(b.graph.DeedsOn(target, b.hasUnseenUsers), "any code may notice"); b.anyone != nil {
+			break
 		}
 	}
 	// A paused test has a goroutine too.

@@ -75,6 +75,17 @@ func ofKind(kinds ...reach.Kind) func(*reach.Deed) bool {
 	return func(d *reach.Deed) bool { return slices.Contains(kinds, d.Kind) }
 }
 
+// targetsOf returns the targets of deeds, in order and each once.
+func targetsOf(deeds []*reach.Deed) (targets []reach.Target) {
+	seen := map[reach.Target]bool{}
+	for _, d := range deeds {
+		if !seen[d.Target] {
+			targets, seen[d.Target] = append(targets, d.Target), true
+		}
+	}
+	return targets
+}
+
 func anyDeed(*reach.Deed) bool { return true }
 
 func assigns(d *reach.Deed) bool { return d.Access == reach.Assigned }

@@ -45,10 +45,12 @@ func changesProcess(d *reach.Deed) bool { return disturbsProcess(d) && d.Access 
 // lingering returns what the suite's setup starts, or changes only until the suite
 // ends. A change that is never undone meets the later tests wherever the suite pauses.
 func (c *code) lingering() *reach.Route {
-	changes := c.Routes(c.Deeds(changesProcess), reach.Unsure)
-	for _, hook := range c.suiteHooks {
-		if change := changes[hook]; change != nil && change.Late {
-			return change
+	for _, target := range targetsOf(c.Deeds(changesProcess)) {
+		changes := c.Routes(c.DeedsOn(target, changesProcess), reach.Unsure)
+		for _, hook := range c.suiteHooks {
+			if change := changes[hook]; change != nil && change.Late {
+				return change
+			}
 		}
 	}
 	return c.to(reach.Unsure, reach.NeedSequence, reach.Serve, reach.Background).First(c.suiteHooks)
