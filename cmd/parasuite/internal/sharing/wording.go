@@ -44,7 +44,7 @@ func describe(d *reach.Deed) (deed, remedy string) {
 	case reach.ChangeProcess:
 		return "changes the whole process with " + name, passSetting
 	case reach.NeedSequence:
-		return "calls " + name + ", which Go refuses in a parallel test", passSetting
+		return "calls " + name + ", which needs the process to itself", passSetting
 	case reach.MeasureProcess:
 		return "calls " + name + ", which would see the other tests", "do that once, in TestMain"
 	}
