@@ -346,6 +346,7 @@ func TestFaultsThatAreNotThePlans(t *testing.T) {
 		{"failed before", failY, "together beside", ""},
 		{"TestMain failed before", func(w *world) { w.Passed = false }, "together beside", ""},
 		{"fails one time in eight", when(func(w *world) bool { return w.Rounds%8 == 0 }, failY), "together beside", ""},
+		{"and needs an earlier test", when(func(w *world) bool { return w.Rounds%8 == 0 || w.repeat == aloneRepeat }, failY), "together beside", ""},
 		{"failed the first time", when(once(1), failY), "together beside", ""},
 		{"has an old race", func(w *world) { w.raceInY("(*B).TestY") }, "together beside", ""},
 		{"has random names", func(w *world) { w.addSubtestToY(strconv.Itoa(100*w.serial + w.Rounds)) }, "together beside", ""},

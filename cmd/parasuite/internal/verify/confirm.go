@@ -13,7 +13,7 @@ var (
 	// aloneRepeat is how often a test that differs is run by itself. A hundred
 	// runs hardly ever miss a test that fails one time in ten.
 	aloneRepeat = gotest.Repeat{Min: 2, Max: 100, Budget: 10 * time.Second}
-	// inPlaceRepeat is how often all tests are run, if one often fails by itself, but not always.
+	// inPlaceRepeat is how often all tests are run, if one often fails by itself.
 	inPlaceRepeat = gotest.Repeat{Min: 1, Max: 30, Budget: 10 * time.Second}
 )
 
@@ -51,7 +51,7 @@ type agreement int
 const (
 	disagrees agreement = iota
 	agrees
-	mayBeFlaky // a test often fails, but not always
+	mayBeFlaky // a test that has passed often fails by itself
 )
 
 // runAlone runs the units of faults as they are, unless it has done so before.
@@ -77,14 +77,13 @@ func (r *round) runAlone(faults []fault) (agreement, error) {
 	r.noteRaces(run)
 	results := resultsOf(run)
 	failing := filter(units, func(unit string) bool { return r.results[unit] == gotest.Pass && failsOften(run, unit) })
-	sometimesPasses := slices.ContainsFunc(failing, func(unit string) bool { return results[unit] == varies })
 	for name := range results {
 		if slices.Contains(failing, r.unitOf(name)) {
 			results[name] = gotest.Fail
 		}
 	}
 	r.history.add(filter(run.Tests, func(t *gotest.Test) bool { return !slices.Contains(failing, r.unitOf(t.Name)) }))
-	if r.noteVarying(results); sometimesPasses {
+	if r.noteVarying(results); len(failing) > 0 {
 		return mayBeFlaky, nil
 	}
 	for name, was := range r.results {
