@@ -30,24 +30,32 @@ func (h *Handle) Chdir(dir string) {
 
 // changeProcess makes a change to the whole process through package testing. That
 // refuses it below any parallel test, even one which is in another process. Then the
-// change is made directly.
+// change is made directly. So is a suite's, or the entry function could not call Parallel after it.
 func changeProcess(l *Level, call string, throughT func(), directly func() error) {
 	l.t.Helper()
 	if outermostParallel(l) != nil { // before Go 1.20, T overlooks a parallel ancestor
 		l.Fatalf("%s", processConflict(l, call))
 	}
-	if isolatedTest(l) != nil {
-		defer func() {
-			if value := recover(); unofficial.IsProcessConflict(value) {
-				if err := directly(); err != nil {
-					l.Fatalf("%s: %v", call, err)
-				}
-			} else if value != nil {
-				panic(value)
-			}
-		}()
+	if isolatedTest(l) == nil {
+		throughT()
+	} else if l.kind == suiteLevel || isRefused(l.t, throughT) {
+		if err := directly(); err != nil {
+			l.Fatalf("%s: %v", call, err)
+		}
 	}
-	throughT()
+}
+
+// isRefused calls change, and reports whether package testing has refused it.
+func isRefused(t *testing.T, change func()) (refused bool) {
+	t.Helper()
+	defer func() {
+		value := recover()
+		if refused = unofficial.IsProcessConflict(value); value != nil && !refused {
+			panic(value)
+		}
+	}()
+	change()
+	return false
 }
 
 func setenv(t *testing.T, key, value string) error {

@@ -51,8 +51,8 @@ func (p *pass) howToAllow(r *model.Run, e *model.Event, parallelEntry string) st
 	switch pause := e.Test.Pause; {
 	case e.ParallelBelow(r.Tests[0]) != nil, parallelEntry != "" && !isolated:
 		return p.howToRunAlone(r, e)
-	case e.Test.Parent == nil && p.testFuncOf(r.Suite).pausesLast && parallelEntry == "":
-		return "remove the call of Parallel from " + p.testFuncOf(r.Suite).name
+	case e.Test.Parent == nil && p.testFuncOf(r.Suite).pausesLast && !isolated:
+		return "remove the call of Parallel from " + p.testFuncOf(r.Suite).name + p.orIsolate(r, e)
 	case e.ParallelBelow(nil) != nil && !isolated:
 		return howToSerialize(r.Tests[0], e)
 	case pause != nil && pause.Follows(e) && e.Test.IsMethod(): // The two calls are refused in either order.

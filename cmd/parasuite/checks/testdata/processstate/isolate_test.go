@@ -88,3 +88,18 @@ func (s *InOrder) TestParallelDoesNothing() {
 	s.Parallel()
 	s.Setenv("A", "1")
 }
+
+type IsolatedPausesLast struct{ suite.Basic }
+
+func TestIsolatedPausesLast(t *testing.T) {
+	suite.Run(t, new(IsolatedPausesLast))
+	t.Parallel()
+}
+
+func (*IsolatedPausesLast) SuiteOptions() suite.Options {
+	return suite.Options{Parallel: true, Isolate: true}
+}
+
+func (s *IsolatedPausesLast) SetupSuite()    { s.Setenv("A", "1") }
+func (s *IsolatedPausesLast) TearDownSuite() { s.Setenv("A", "") }
+func (s *IsolatedPausesLast) TestA()         {}

@@ -98,7 +98,7 @@ func TestPausesLast(t *testing.T) {
 }
 
 func (s *PausesLast) SetupSuite() {
-	s.Setenv("A", "b") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestPausesLast$`
+	s.Setenv("A", "b") // want `^s.Setenv fails in a parallel test: remove the call of Parallel from TestPausesLast, or set Options.Isolate$`
 }
 
 func (s *PausesLast) TestHasEndedByThen() { s.Setenv("C", "d") }
