@@ -80,14 +80,19 @@ func TestEntryFuncsOfIsolatedSuites(t *testing.T) {
 	checkVerdicts(t, source.Parasuite, besideVerdict, []parallelCase{
 		{"a serial test", "beside, after its serial tests", suite("")},
 		{"whose setup changes something for good", "beside, after its serial tests", suite("level = 2")},
-		{"or for a while", "alone: SetupSuite changes the package variable level", suite("raise(s.T())") +
+		{"or for a while", "alone: raise changes the package variable level until the suite ends", suite("raise(s.T())") +
 			"func raise(t interface{ Cleanup(func()) }) { level++; t.Cleanup(func() { level-- }) }"},
-		{"after a change for good", "alone: SetupSuite changes the package variable level", suite("ready = true; raise(s.T())") +
+		{"after a change for good", "alone: raise changes the package variable level", suite("ready = true; raise(s.T())") +
 			"var ready bool; func raise(t interface{ Cleanup(func()) }) { level++; t.Cleanup(func() { level-- }) }"},
 		{"whose helper holds a lock", "alone: the suite holds this", suite("lock(s.T())") + "func lock(t *testing.T) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
-		{"through an interface", "alone: may hold something", suite("lock(s.T())") + "func lock(t interface{ Cleanup(func()) }) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
-		{"through a function value", "alone: may hold something", suite("for _, up := range ups { up(s.T()) }") + "var ups []func(*testing.T)"},
-		{"that gets the suite", "alone: may hold something", suite("up(s)") + "var up func(*S)"},
+		{"through an interface", "alone: lock may lock the package variable mu", suite("lock(s.T())") + "func lock(t interface{ Cleanup(func()) }) { mu.Lock(); t.Cleanup(mu.Unlock) }"},
+		{"through a field", "alone: lock may lock the package variable mu", suite("env{s.T()}.lock()") +
+			"type env struct{ t interface{ Cleanup(func()) } }; func (e env) lock() { mu.Lock(); e.t.Cleanup(mu.Unlock) }"},
+		{"whose helper's cleanup is its own affair", "alone: let -verify try it", suite("level = 2; logTo(s.T())") +
+			"func logTo(t interface{ Cleanup(func()) }) { t.Cleanup(func() {}) }"},
+		{"which its entry function has in a variable", "beside, after its serial tests", suite("") + "func TestS(t *testing.T) { s := new(S); suite.Run(t, s) }"},
+		{"through a function value", "alone: may give the suite a cleanup", suite("for _, up := range ups { up(s.T()) }") + "var ups []func(*testing.T)"},
+		{"that gets the suite", "alone: may give the suite a cleanup", suite("up(s)") + "var up func(*S)"},
 		{"another Cleanup", "beside, after its serial tests", suite("cache{}.Cleanup()") + "type cache struct{}; func (cache) Cleanup() {}"},
 		{"whose setup holds a lock", "alone: the suite holds this", suite("mu.Lock(); s.Cleanup(mu.Unlock)")},
 		{"whose setup starts a server", "alone: server", suite("httptest.NewServer(nil)")},

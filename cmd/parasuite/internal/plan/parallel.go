@@ -56,22 +56,33 @@ func (c chooser) checkCanPauseLast() *Reason {
 	if hook := c.source.Method(c.Suite.Suite, "TearDownSuite"); hook != nil {
 		return because(hook.Obj.Pos(), "other tests would run between its serial tests and TearDownSuite; cure what keeps those serial")
 	}
-	return cmp.Or(firstReason(c.source.events(c.Suite), checkNothingHeld), reasonFor(c.reading.Lingering))
+	return cmp.Or(firstReason(c.source.events(c.Suite), c.checkNothingHeld), reasonFor(c.reading.Lingering))
 }
 
-// checkNothingHeld refuses a limit or a cleanup of the whole suite. A later
-// sequential test would wait for ever for what only the suite's end lets go.
-func checkNothingHeld(e *model.Event) *Reason {
-	name := e.LibraryMethod(model.OnSuite, model.OnT)
-	if (name == "Acquire" || name == "Cleanup") && e.Scope.Instance.Level == model.SuiteLevel {
+// checkNothingHeld refuses a limit or a cleanup of the whole suite, also one that unread
+// code could add. A later sequential test would wait for ever for what only the suite's end lets go.
+func (c chooser) checkNothingHeld(e *model.Event) *Reason {
+	_, isCall := e.Node.(*ast.CallExpr)
+	switch name := e.LibraryMethod(model.OnSuite, model.OnT); {
+	case e.Scope.Instance.Level != model.SuiteLevel:
+	case name == "Acquire" || name == "Cleanup":
 		return because(e.Node.Pos(), "other tests would run while the suite holds this; call %s in SetupTest", name)
+	case e.Op == model.Escape && !escapes{c.source}.isHarmless(e), e.Op == model.Hand && e.On == model.OnT && isCall && canAddCleanup(e.Callee):
+		return because(e.Site().Pos(), "this may give the suite a cleanup, which would wait for other tests; do it in SetupTest")
 	}
 	return nil
 }
 
-// checkNoHiddenCleanup refuses what could give the whole suite a cleanup out of sight.
+// canAddCleanup reports whether fn takes something that has a Cleanup method. A function value may.
+func canAddCleanup(fn *types.Func) bool {
+	return fn == nil || slices.ContainsFunc(slices.Collect(fn.Signature().Params().Variables()), func(param *types.Var) bool {
+		return types.NewMethodSet(param.Type()).Lookup(nil, "Cleanup") != nil
+	})
+}
+
+// checkNoHiddenCleanup refuses whatever else could give the whole suite a cleanup.
 func checkNoHiddenCleanup(e *model.Event) *Reason {
-	handsOn := e.Op == model.Escape || e.Op == model.Hand && e.On == model.OnT && !model.IsAssertion(e.Callee)
+	handsOn := e.Op == model.Hand && e.On == model.OnT && !model.IsAssertion(e.Callee)
 	if (handsOn || e.Method(model.OnT) == "Cleanup") && e.Scope.Instance.Level == model.SuiteLevel {
 		return because(e.Site().Pos(), "other tests would run while the suite may hold something; do this in SetupTest, or let -verify try it")
 	}

@@ -56,6 +56,7 @@ const (
 	MeasureProcess   // counts goroutines or memory
 	UseDefaultClient // sends a request through the default HTTP client
 	Pause            // calls Parallel on a T
+	AddCleanup       // calls Cleanup on a T
 	RunSuite         // calls either library's Run
 	Background       // starts a goroutine or a timer, in test code
 	Serve            // starts a server, on any port
@@ -105,6 +106,9 @@ type site struct {
 
 // Pos returns the position of the code that does the deed.
 func (d *Deed) Pos() token.Pos { return d.pos }
+
+// In returns the function that does the deed.
+func (d *Deed) In() *Func { return d.in }
 
 // InTestCode reports whether the deed is in a test or one of its helpers.
 func (d *Deed) InTestCode() bool { return d.mode&Deep == 0 }

@@ -28,6 +28,7 @@ var kindsByName = []struct {
 	name *regexp.Regexp
 }{
 	{ChangeProcess, regexp.MustCompile(`^(os\.Chdir|runtime/debug\.Set.*|(syscall|.*/unix)\.(Kill|Umask)|.*/(go)?(monkey|mockey|gock)\b.*|os/signal\..*|\(\*os\.Process\)\.Signal|net/http\.Handle(Func)?|.*\.ReplaceGlobals)$`)},
+	{AddCleanup, regexp.MustCompile(`^\(.*\)\.Cleanup$`)},
 	{NeedSequence, regexp.MustCompile(`^(\(.*\)\.(Setenv|Chdir)|testing\.AllocsPerRun|testing/cryptotest\.SetGlobalRandom)$`)},
 	{MeasureProcess, regexp.MustCompile(`^(runtime\.(NumGoroutine|ReadMemStats)|.*/goleak\.(VerifyNone|Find))$`)},
 	{UseDefaultClient, regexp.MustCompile(`^net/http\.(Get|Head|Post|PostForm)$`)},

@@ -2,8 +2,10 @@ package sharing
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
+	"github.com/parasuite/parasuite/cmd/parasuite/internal/model"
 	"github.com/parasuite/parasuite/cmd/parasuite/internal/reach"
 )
 
@@ -42,18 +44,22 @@ func disturbsProcess(d *reach.Deed) bool {
 // changesProcess reports whether d surely disturbs the process.
 func changesProcess(d *reach.Deed) bool { return disturbsProcess(d) && d.Access != reach.Handed }
 
-// lingering returns what the suite's setup starts, or changes only until the suite
-// ends. A change that is never undone meets the later tests wherever the suite pauses.
-func (c *code) lingering() *reach.Route {
-	for _, target := range targetsOf(c.Deeds(changesProcess)) {
-		changes := c.Routes(c.DeedsOn(target, changesProcess), reach.Unsure)
-		for _, hook := range c.suiteHooks {
-			if change := changes[hook]; change != nil && change.Late {
-				return change
-			}
+// held returns a change or a lock by a function of the suite's setup that also registers
+// a cleanup. A change that is never undone meets the later tests wherever the suite pauses.
+func (r *Reader) held(c *code) *Finding {
+	claims := c.Routes(c.Deeds(func(d *reach.Deed) bool { return changesProcess(d) || usesLock(d) }), 0)
+	for _, cleanup := range r.index.Graph(c.suiteHooks, reach.Unsure).Deeds(ofKind(reach.AddCleanup)) {
+		if finding := c.explain(claims[cleanup.In()]); finding != nil {
+			return &Finding{finding.Pos, finding.Cause + " until the suite ends", "call it in SetupTest"}
 		}
 	}
-	return c.to(reach.Unsure, reach.NeedSequence, reach.Serve, reach.Background).First(c.suiteHooks)
+	return nil
+}
+
+// usesLock reports whether d uses a package variable that is a mutex, or has one.
+func usesLock(d *reach.Deed) bool {
+	isLock := func(v *types.Var) bool { return model.IsNamed(v.Type(), "sync", "Mutex", "RWMutex") }
+	return d.Kind == reach.UseGlobal && (isLock(d.Var) || slices.ContainsFunc(model.Fields(d.Var.Type()), isLock))
 }
 
 // closesDefaultClient returns a use of the default HTTP client by code that also

@@ -82,6 +82,6 @@ func (r *Reader) Read(s Suite) *Reading {
 	reading.Memory = findMemory(c, world, reading.Serial)
 	reading.Neighbours, reading.Companions = c.neighbours(), c.companions()
 	reading.Alone, reading.AloneIsolated = findAlone(c, world, reading.Neighbours)
-	reading.Lingering = cmp.Or(reading.Setup, c.explain(c.lingering()))
+	reading.Lingering = cmp.Or(reading.Setup, c.explain(c.to(reach.Unsure, reach.NeedSequence, reach.Serve, reach.Background).First(c.suiteHooks)), r.held(c))
 	return reading
 }

@@ -31,6 +31,8 @@ func describe(d *reach.Deed) (deed, remedy string) {
 	verb, name := "may change ", d.Target.Name
 	if d.Changes() {
 		verb = "changes "
+	} else if d.Access == reach.Looked && usesLock(d) {
+		verb = "may lock "
 	}
 	switch d.Kind {
 	case reach.UseField:

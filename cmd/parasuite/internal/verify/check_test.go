@@ -418,7 +418,7 @@ func TestIsolation(t *testing.T) {
 }
 
 func TestRunDecidesWhatASuiteMayHold(t *testing.T) {
-	const handsOn = "}; var up func(*testing.T); func (s *B) SetupSuite() { up(s.T())"
+	const handsOn = "}; func up(t interface{ Cleanup(func()) }) { t.Cleanup(nil) }; func (s *B) SetupSuite() { up(s.T())"
 	checkRows(t, simulation{setup: handsOn, slow: true, body: `if s.T().Name() == "" { n++ }`}, []row{
 		{"nothing", when(crowded, failY), "isolated -Y beside", "TestY // failed in parallel"},
 		{"a lock", func(w *world) {
