@@ -24,3 +24,14 @@ func TestTimeAtABreakpointIsNotCounted(t *testing.T) {
 	require.NoError(t, input.Close())
 	assert.Equal(t, child.Result{Output: "stop me\nPASS\n", Status: "exit status 0"}, p.Finish())
 }
+
+// Signals are seldom polled for, so a test must look for itself when it begins and ends.
+func TestNothingBeginsAfterCtrlC(t *testing.T) {
+	t.Parallel()
+	for _, fixture := range []string{"TestSuiteOpensAfterCtrlC", "TestTestStartsAfterCtrlC", "TestTestResumesAfterCtrlC"} {
+		r := runFixtures(t, "test -parallel 1 -run "+fixture)
+		assert.Equal(t, "exit status 1", r.Status, r.Output)
+		assert.Contains(t, r.Output, "not run: the run was interrupted")
+		assert.Regexp(t, `common_test.go:\d+: stopped early`, r.Output, "the test that was running fails")
+	}
+}

@@ -8,6 +8,7 @@ const notRun = "not run: %s"
 // is ending early. Only under -failfast, where something has failed already,
 // is it skipped: otherwise a skip would read as success.
 func (l *Level) haltIfStopping() {
+	stop.Poll()
 	if cause := l.suite.watch.Cause(); cause != "" {
 		l.halt()
 		l.Fatalf(notRun, cause)
@@ -21,6 +22,7 @@ func (l *Level) haltIfStopping() {
 
 // failIfStopped fails a level that was running when its suite had to stop.
 func (l *Level) failIfStopped() {
+	stop.Poll()
 	if cause := l.suite.watch.Cause(); cause != "" && l.halt() {
 		l.Errorf("stopped early: %s", cause)
 	}

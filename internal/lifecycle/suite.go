@@ -160,6 +160,7 @@ func (s *Suite) startWatching() {
 	if deadline, ok := l.t.Deadline(); ok {
 		s.watch.Reserve(deadline, s.CleanupTimeout)
 	}
+	stop.Poll() // Ctrl-C may have ended the idle child, and a new one would know nothing of it.
 	if s.HandleInterrupt {
 		s.watch.HandleInterrupt()
 	} else if !stop.HasMain() {

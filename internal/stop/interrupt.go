@@ -11,6 +11,7 @@ import (
 
 	"github.com/parasuite/parasuite/internal/flags"
 	"github.com/parasuite/parasuite/internal/report"
+	"github.com/parasuite/parasuite/internal/unofficial"
 )
 
 // Not every system's package syscall has these names.
@@ -20,9 +21,11 @@ const (
 )
 
 const (
-	// pollInterval is how often signals are looked for. A goroutine that waited for
-	// them would be found by tests that look for leaks.
-	pollInterval = 20 * time.Millisecond
+	// pollInterval is how often signals are looked for within a test. A goroutine that waited
+	// for them would be found by tests that look for leaks. Each look is a goroutine too,
+	// which a test that wakes in the same millisecond may count, so looks must be rare,
+	// and out of step with a test that sleeps for a round time.
+	pollInterval = 277 * time.Millisecond
 
 	// Grace is how long tests get to return after a signal.
 	Grace = 5 * time.Second
@@ -92,7 +95,7 @@ func (w *Watch) subscribe(s *subscription, signals ...os.Signal) {
 	w.subscription = s
 	s.join(signals...)
 	if listener.pipe.join(sigpipe); listener.timer == nil {
-		listener.timer = time.AfterFunc(pollInterval, tick)
+		listener.timer = time.AfterFunc(pollInterval, Poll)
 	}
 }
 
@@ -119,7 +122,7 @@ func (s *subscription) leave() {
 	if s.users == 1 {
 		signal.Stop(s.signals)
 	}
-	poll()
+	receive()
 	s.users--
 	if Interrupted() {
 		return
@@ -129,10 +132,15 @@ func (s *subscription) leave() {
 	}
 }
 
-func tick() {
+// Poll acts on a signal that has come, and puts off the next look for one. So a short
+// test that begins now meets none. In a synctest bubble, whose time is fake, it does nothing.
+func Poll() {
 	listener.Lock()
 	defer listener.Unlock()
-	if poll(); listener.pipe.users > 0 && !Interrupted() {
+	if listener.timer == nil || unofficial.InBubble() {
+		return
+	}
+	if receive(); listener.pipe.users > 0 && !Interrupted() {
 		listener.ctrlC.renew()
 		listener.all.renew()
 		listener.timer.Reset(pollInterval)
@@ -141,8 +149,8 @@ func tick() {
 	}
 }
 
-// poll acts on a signal that has come. The listener's lock must be held.
-func poll() {
+// receive acts on a signal that has come. The listener's lock must be held.
+func receive() {
 	select {
 	case sig := <-listener.all.signals:
 		interrupt(sig)
