@@ -47,8 +47,12 @@ func changesProcess(d *reach.Deed) bool { return disturbsProcess(d) && d.Access 
 // held returns a change or a lock by a function of the suite's setup that also registers
 // a cleanup. A change that is never undone meets the later tests wherever the suite pauses.
 func (r *Reader) held(c *code) *Finding {
+	cleanups := r.index.Graph(c.suiteHooks, reach.Unsure).Deeds(ofKind(reach.AddCleanup))
+	if len(cleanups) == 0 {
+		return nil
+	}
 	claims := c.Routes(c.Deeds(func(d *reach.Deed) bool { return changesProcess(d) || usesLock(d) }), 0)
-	for _, cleanup := range r.index.Graph(c.suiteHooks, reach.Unsure).Deeds(ofKind(reach.AddCleanup)) {
+	for _, cleanup := range cleanups {
 		if finding := c.explain(claims[cleanup.In()]); finding != nil {
 			return &Finding{finding.Pos, finding.Cause + " until the suite ends", "call it in SetupTest"}
 		}
